@@ -1,0 +1,33 @@
+package io.heraldmq.engine.config;
+
+import io.heraldmq.message.Destination;
+import io.heraldmq.message.DestinationPattern;
+import java.util.Comparator;
+import java.util.List;
+
+/** Chooses a destination's policy. The most specific entry applies whole; entries never merge. */
+public final class Policies {
+  public static final Policies NONE = new Policies(List.of(), Policy.DEFAULT);
+
+  public record Entry(DestinationPattern pattern, Policy policy) {}
+
+  private final List<Entry> entries;
+  private final Policy fallback;
+
+  public Policies(List<Entry> entries, Policy fallback) {
+    this.entries =
+        entries.stream()
+            .sorted(Comparator.comparing(Entry::pattern, DestinationPattern.MOST_SPECIFIC_FIRST))
+            .toList();
+    this.fallback = fallback;
+  }
+
+  public Policy of(Destination destination) {
+    for (Entry entry : entries) {
+      if (entry.pattern().matches(destination)) {
+        return entry.policy();
+      }
+    }
+    return fallback;
+  }
+}

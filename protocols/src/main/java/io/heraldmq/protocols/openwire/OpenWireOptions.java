@@ -1,0 +1,19 @@
+package io.heraldmq.protocols.openwire;
+
+/**
+ * What a connector offers in the handshake. A client's lower offer wins.
+ *
+ * @param maxInactivityMillis 0 switches keep-alives off
+ * @param handshakeMillis how long a new socket may take to say who it is
+ */
+public record OpenWireOptions(
+    long maxFrameBytes,
+    long maxInactivityMillis,
+    long handshakeMillis,
+    boolean tightEncoding,
+    boolean cache,
+    int cacheSize) {
+  /** Loose frames with the cache cost the stock client the least. */
+  public static final OpenWireOptions DEFAULTS =
+      new OpenWireOptions(100L << 20, 30_000, 10_000, false, true, 1024);
+}

@@ -1,0 +1,32 @@
+package io.heraldmq.server.config;
+
+import io.heraldmq.engine.config.EngineConfig;
+import io.heraldmq.store.StoreLimits;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Everything that a broker starts from.
+ *
+ * @param storeFolder the folder that is Herald's alone
+ * @param persistent false if nothing is to outlast the process
+ */
+public record BrokerConfig(
+    Path storeFolder,
+    boolean persistent,
+    StoreLimits limits,
+    EngineConfig engine,
+    List<ConnectorConfig> connectors) {
+  /** The name of Herald's own folder inside a data or KahaDB directory. */
+  public static final String STORE_FOLDER = "herald";
+
+  /** What runs without a config file: one connector, on loopback. */
+  public static BrokerConfig defaults(Path dataDirectory) {
+    return new BrokerConfig(
+        dataDirectory.resolve(STORE_FOLDER),
+        true,
+        StoreLimits.NONE,
+        EngineConfig.defaults(),
+        List.of(ConnectorConfig.LOOPBACK));
+  }
+}

@@ -1,0 +1,20 @@
+package io.heraldmq.server.config;
+
+import io.heraldmq.protocols.openwire.OpenWireOptions;
+
+/**
+ * One listening socket.
+ *
+ * @param port 0 takes any free one
+ */
+public record ConnectorConfig(
+    String name,
+    String scheme,
+    String host,
+    int port,
+    int maximumConnections,
+    OpenWireOptions wire) {
+  public static final ConnectorConfig LOOPBACK =
+      new ConnectorConfig(
+          "openwire", "tcp", "127.0.0.1", 61616, Integer.MAX_VALUE, OpenWireOptions.DEFAULTS);
+}
