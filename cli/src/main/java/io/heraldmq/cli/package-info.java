@@ -1,0 +1,5 @@
+/** The {@code herald} command. */
+@NullMarked
+package io.heraldmq.cli;
+
+import org.jspecify.annotations.NullMarked;
