@@ -1,0 +1,50 @@
+package io.heraldmq.openwire;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The IDs and destinations that the peer has put in numbered slots. It grows as they are used. */
+final class ReadCache {
+  static final int NO_SLOT = -1;
+
+  /** Bounds the memory that a peer can hold: 128 characters in each slot of the largest cache. */
+  static final int MAX_WEIGHT = 2 << 20;
+
+  // The stock client gives null a slot too.
+  private static final Object NULL = new Object();
+
+  private final int slots;
+  private @Nullable Object[] values = new Object[0];
+  private long weight;
+
+  ReadCache(int slots) {
+    this.slots = slots;
+  }
+
+  void put(int slot, @Nullable Object value) {
+    if (slot == NO_SLOT) {
+      return;
+    }
+    if (slot < 0 || slot >= slots) {
+      throw new MalformedFrameException(
+          "Cache slot " + slot + " is not among the " + slots + " agreed");
+    }
+    if (slot >= values.length) {
+      values = Arrays.copyOf(values, Math.min(slots, 2 * slot + 16));
+    }
+    weight += Names.weight(value) - Names.weight(values[slot]);
+    if (weight > MAX_WEIGHT) {
+      throw new MalformedFrameException(
+          "The cached IDs and destination names exceed " + MAX_WEIGHT + " characters");
+    }
+    values[slot] = value == null ? NULL : value;
+  }
+
+  @Nullable Object get(int slot) {
+    Object value = slot >= 0 && slot < values.length ? values[slot] : null;
+    if (value == null) {
+      throw new MalformedFrameException("Cache slot " + slot + " is empty");
+    }
+    return value == NULL ? null : value;
+  }
+}

@@ -1,0 +1,35 @@
+package io.heraldmq.openwire;
+
+import io.heraldmq.message.Subject;
+import org.jspecify.annotations.Nullable;
+
+/** Ends a durable subscription. */
+public record RemoveSubscriptionInfo(
+    int commandId,
+    boolean responseRequired,
+    @Nullable String connectionId,
+    @Nullable String subscriptionName,
+    @Nullable String clientId)
+    implements Command {
+  /** As an advisory shows it. */
+  public static RemoveSubscriptionInfo of(Subject.SubscriptionEnd end) {
+    return new RemoveSubscriptionInfo(
+        0, false, end.connectionId(), end.subscriptionName(), end.clientId());
+  }
+
+  static RemoveSubscriptionInfo read(StructureReader in) {
+    return new RemoveSubscriptionInfo(
+        in.int32(),
+        in.flag(),
+        ConnectionId.text(in.cached(ConnectionId.class)),
+        in.string(),
+        in.string());
+  }
+
+  void write(StructureWriter out) {
+    out.header(this);
+    out.connectionId(connectionId);
+    out.string(subscriptionName);
+    out.string(clientId);
+  }
+}
