@@ -1,0 +1,202 @@
+package io.heraldmq.conformance.harness;
+
+import jakarta.jms.Connection;
+import jakarta.jms.ConnectionFactory;
+import jakarta.jms.JMSException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.activemq.ActiveMQConnectionFactory;
+
+/**
+ * The broker under test, on loopback and configured by an activemq.xml. It is Herald, or with
+ * {@code -Dbroker=classic} ActiveMQ Classic.
+ */
+public final class Broker implements AutoCloseable {
+  private static final String KIND = System.getProperty("broker", "herald");
+  private static final Duration START_PATIENCE = Duration.ofMinutes(2);
+
+  private final Path home = temporaryFolder();
+  private final Path log = home.resolve("log");
+  private final Port port = Port.reserve();
+  private final List<Connection> connections = new CopyOnWriteArrayList<>();
+  private String name = "localhost";
+  private String attributes = "";
+  private String children = "";
+  private boolean ownJvm;
+  private List<String> jvmOptions = List.of();
+  private Run run;
+
+  public Broker name(String brokerName) {
+    name = brokerName;
+    return this;
+  }
+
+  /** Extra attributes of the broker element. */
+  public Broker attributes(String xml) {
+    attributes = xml;
+    return this;
+  }
+
+  /** Extra child elements of the broker element. */
+  public Broker children(String xml) {
+    children = xml;
+    return this;
+  }
+
+  /** Asks for a separate process, which {@link #kill}, {@link #launch} and {@link #log} need. */
+  public Broker inOwnJvm(String... options) {
+    ownJvm = true;
+    jvmOptions = List.of(options);
+    return this;
+  }
+
+  /** Starts on the data and port of any earlier run, and waits until the port is open. */
+  public void start() throws Exception {
+    run = newRun();
+    Wait.until("the broker listens", START_PATIENCE, () -> isListening() || !run.isAlive());
+    if (!run.isAlive()) {
+      throw new AssertionError("The broker did not start:\n" + Files.readString(log));
+    }
+  }
+
+  /** Starts without waiting for the port. */
+  public void launch() throws Exception {
+    requireOwnJvm();
+    run = newRun();
+  }
+
+  /** As SIGTERM. */
+  public void stop() throws Exception {
+    run.stop();
+  }
+
+  /** As kill -9. */
+  public void kill() throws Exception {
+    requireOwnJvm();
+    run.discard();
+  }
+
+  /** What all of this broker's runs have printed. */
+  public String log() throws IOException {
+    requireOwnJvm();
+    return Files.readString(log);
+  }
+
+  public boolean isListening() {
+    return port.isListening();
+  }
+
+  public int port() {
+    return port.number();
+  }
+
+  public String url() {
+    return "tcp://" + Port.HOST.getHostAddress() + ":" + port();
+  }
+
+  /** A folder that is removed with the broker. */
+  public Path home() {
+    return home;
+  }
+
+  public Path data() {
+    return home.resolve("data");
+  }
+
+  /** A started connection, closed with the broker. */
+  public Connection connect() throws JMSException {
+    return connect(new ActiveMQConnectionFactory(url()));
+  }
+
+  /** As {@link #connect()}, with URL options such as {@code jms.clientID=a}. */
+  public Connection connect(String options) throws JMSException {
+    return connect(new ActiveMQConnectionFactory(url() + "?" + options));
+  }
+
+  public Connection connect(ConnectionFactory factory) throws JMSException {
+    Connection connection = factory.createConnection();
+    connections.add(connection);
+    connection.start();
+    return connection;
+  }
+
+  /** Closes every connection that {@link #connect} opened. */
+  public void disconnectAll() {
+    for (Connection connection : connections) {
+      try {
+        connection.close();
+      } catch (JMSException alreadyBroken) {
+        // Scenarios break connections on purpose.
+      }
+    }
+    connections.clear();
+  }
+
+  @Override
+  public void close() throws Exception {
+    try (port) {
+      disconnectAll();
+      if (run != null) {
+        run.discard();
+      }
+    }
+    if (Files.exists(log)) {
+      // Into the test report, for whoever has a failure to explain.
+      System.out.print(Files.readString(log));
+    }
+    try (var files = Files.walk(home)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
+    }
+  }
+
+  private Run newRun() throws Exception {
+    Path config = Files.writeString(home.resolve("activemq.xml"), xml());
+    return switch (KIND) {
+      case "herald" -> ChildJvm.herald(config, jvmOptions, log);
+      case "classic" -> ChildJvm.classic(config, jvmOptions, log);
+      default -> throw new IllegalArgumentException("-Dbroker is herald or classic, not " + KIND);
+    };
+  }
+
+  private void requireOwnJvm() {
+    if (!ownJvm) {
+      throw new IllegalStateException("Call inOwnJvm() before starting this broker");
+    }
+  }
+
+  private String xml() {
+    return """
+        <beans xmlns="http://www.springframework.org/schema/beans"
+          xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+          xsi:schemaLocation="http://www.springframework.org/schema/beans
+            http://www.springframework.org/schema/beans/spring-beans.xsd
+            http://activemq.apache.org/schema/core
+            http://activemq.apache.org/schema/core/activemq-core.xsd">
+          <broker xmlns="http://activemq.apache.org/schema/core" brokerName="%s"
+            dataDirectory="%s" useJmx="false" %s>
+            %s
+            <transportConnectors>
+              <transportConnector name="openwire" uri="%s"/>
+            </transportConnectors>
+          </broker>
+        </beans>
+        """
+        .formatted(name, data(), attributes, children, url());
+  }
+
+  private static Path temporaryFolder() {
+    try {
+      return Files.createTempDirectory("broker");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package io.heraldmq.conformance.harness;
+
+import java.io.File;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** A broker in a process of its own, which ends with this JVM at the latest. */
+final class ChildJvm implements Run {
+  // Scenarios check behaviour, not speed, so these make for a quick start and a small process.
+  private static final List<String> OPTIONS =
+      List.of("-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+  private static final int STOP_SECONDS = 30;
+
+  private final Process process;
+
+  private ChildJvm(List<String> options, String classPath, List<String> program, Path log)
+      throws IOException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(OPTIONS);
+    command.addAll(options);
+    command.addAll(List.of("-cp", classPath, Tether.class.getName()));
+    command.addAll(program);
+    process =
+        new ProcessBuilder(command)
+            .redirectErrorStream(true)
+            .redirectOutput(Redirect.appendTo(log.toFile()))
+            .start();
+  }
+
+  /** Herald with the libraries that it ships with, and so without ActiveMQ's. */
+  static ChildJvm herald(Path config, List<String> options, Path log) throws IOException {
+    String classPath =
+        Files.readString(Path.of("target", "herald.classpath"))
+            + File.pathSeparator
+            + Path.of("target", "test-classes");
+    var program = List.of("io.heraldmq.cli.Herald", "start", "--config", config.toString());
+    return new ChildJvm(options, classPath, program, log);
+  }
+
+  static ChildJvm classic(Path config, List<String> options, Path log) throws IOException {
+    List<String> withLogging = new ArrayList<>(options);
+    withLogging.add("-Dlogback.configurationFile=scenario-logging.xml");
+    var program = List.of(StartClassic.class.getName(), config.toString());
+    return new ChildJvm(withLogging, System.getProperty("java.class.path"), program, log);
+  }
+
+  @Override
+  public boolean isAlive() {
+    return process.isAlive();
+  }
+
+  @Override
+  public void stop() throws InterruptedException {
+    // Process.destroy would also close the child's input, and its Tether would then halt it.
+    process.toHandle().destroy();
+    if (!process.waitFor(STOP_SECONDS, TimeUnit.SECONDS)) {
+      throw new AssertionError("The broker outlived SIGTERM by " + STOP_SECONDS + " s");
+    }
+  }
+
+  /** As kill -9. */
+  @Override
+  public void discard() throws InterruptedException {
+    process.destroyForcibly().waitFor();
+  }
+}

@@ -1,0 +1,110 @@
+package io.heraldmq.conformance.harness;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** A loopback network path to the broker that a scenario can damage. */
+public final class Relay implements AutoCloseable {
+  private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
+
+  private final ServerSocket listener = new ServerSocket(0, 50, LOOPBACK);
+  private final List<Link> links = new CopyOnWriteArrayList<>();
+
+  public Relay(int brokerPort) throws IOException {
+    inBackground(
+        () -> {
+          while (!listener.isClosed()) {
+            var link = new Link(listener.accept(), new Socket(LOOPBACK, brokerPort));
+            links.add(link);
+            inBackground(() -> link.carry(link.client, link.broker));
+            inBackground(() -> link.carry(link.broker, link.client));
+          }
+        });
+  }
+
+  public String url() {
+    return "tcp://127.0.0.1:" + listener.getLocalPort();
+  }
+
+  /** Breaks the open connections. New ones work. */
+  public void cut() throws IOException {
+    for (Link link : links) {
+      link.close();
+    }
+  }
+
+  /** Breaks the open connections for their clients, without the broker noticing. */
+  public void cutClientSide() throws IOException {
+    for (Link link : links) {
+      link.halfOpen = true;
+      link.client.close();
+    }
+  }
+
+  /** Loses all that the broker sends on the open connections. */
+  public void loseReplies() {
+    links.forEach(link -> link.losesReplies = true);
+  }
+
+  @Override
+  public void close() throws IOException {
+    listener.close();
+    cut();
+  }
+
+  private static void inBackground(SocketWork work) {
+    var thread =
+        new Thread(
+            () -> {
+              try {
+                work.run();
+              } catch (IOException closed) {
+                // Closing a socket is how this work ends.
+              }
+            });
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  private interface SocketWork {
+    void run() throws IOException;
+  }
+
+  private static final class Link {
+    final Socket client;
+    final Socket broker;
+    volatile boolean losesReplies;
+    volatile boolean halfOpen;
+
+    Link(Socket client, Socket broker) throws IOException {
+      this.client = client;
+      this.broker = broker;
+      client.setTcpNoDelay(true);
+      broker.setTcpNoDelay(true);
+    }
+
+    void carry(Socket from, Socket to) throws IOException {
+      byte[] buffer = new byte[16_384];
+      try {
+        for (int length; (length = from.getInputStream().read(buffer)) >= 0; ) {
+          if (from == client || !losesReplies) {
+            to.getOutputStream().write(buffer, 0, length);
+          }
+        }
+      } finally {
+        if (!halfOpen) {
+          close();
+        }
+      }
+    }
+
+    void close() throws IOException {
+      client.close();
+      broker.close();
+    }
+  }
+}
