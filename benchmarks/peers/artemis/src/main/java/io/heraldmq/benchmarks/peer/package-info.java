@@ -1,0 +1,5 @@
+/** ActiveMQ Artemis as the benchmarks run it. */
+@NullMarked
+package io.heraldmq.benchmarks.peer;
+
+import org.jspecify.annotations.NullMarked;

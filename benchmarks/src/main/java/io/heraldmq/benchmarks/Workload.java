@@ -1,0 +1,46 @@
+package io.heraldmq.benchmarks;
+
+/** The catalogue. */
+enum Workload {
+  DURABLE_1(Flows::durableOne, "1 persistent producer, 1 consumer; latency of a send"),
+  DURABLE_16(Flows::durableMany, "16 persistent producers, 4 consumers; latency of a send"),
+  DURABLE_TX(Flows::transacted, "100 messages a commit on both sides; latency of a batch"),
+  DURABLE_ASYNC(Flows::pipelined, "persistent sends with AsyncCallback, 1,000 in flight"),
+  TRANSIENT(Flows::nonPersistent, "1 non-persistent producer, 1 queue consumer"),
+  FANOUT(Flows::fanout, "1 non-persistent publisher, 10 subscribers; counts deliveries"),
+  VIRTUAL_TOPIC(Flows::virtualTopic, "1 persistent publisher, 5 queues; counts deliveries"),
+  REQUEST_REPLY(RequestReply::run, "non-persistent round trips through a temporary queue"),
+  PACED(Flows::paced, "8 persistent producers at --rate; latency from due time to receipt"),
+  RAW_TRANSIENT(RawFlow::nonPersistent, "ready-made frames on 4 queues, non-persistent"),
+  RAW_DURABLE(RawFlow::persistent, "ready-made frames on 4 queues, persistent and confirmed"),
+  BACKLOG(Backlog::run, "fill a queue with 256 B messages in a small heap, kill -9, drain"),
+  SELECTOR_BACKLOG(SelectorBacklog::run, "100 matching messages behind many that do not match"),
+  ADVISORIES(Advisories::run, "durable-tx with delivered and consumed advisories"),
+  CONNECTIONS(Connections::run, "many idle connections"),
+  STARTUP(Startup::run, "a start on an empty data folder"),
+  CONFIRM_AFTER_SYNC(ConfirmAfterSync::run, "no send or commit is confirmed before a sync ends");
+
+  interface Script {
+    void run(Trial trial) throws Exception;
+  }
+
+  @SuppressWarnings("ImmutableEnumChecker") // Each is a reference to a static method.
+  final Script script;
+
+  final String meaning;
+
+  Workload(Script script, String meaning) {
+    this.script = script;
+    this.meaning = meaning;
+  }
+
+  /** Artemis has no delivered or consumed advisories. */
+  boolean appliesTo(String broker) {
+    return this != ADVISORIES || !broker.equals("artemis");
+  }
+
+  @Override
+  public String toString() {
+    return Options.label(this, '-');
+  }
+}
