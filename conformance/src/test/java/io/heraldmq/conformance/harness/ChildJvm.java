@@ -44,10 +44,8 @@ final class ChildJvm implements Run {
   }
 
   static ChildJvm classic(Path config, List<String> options, Path log) throws IOException {
-    List<String> withLogging = new ArrayList<>(options);
-    withLogging.add("-Dlogback.configurationFile=scenario-logging.xml");
     var program = List.of(StartClassic.class.getName(), config.toString());
-    return new ChildJvm(withLogging, System.getProperty("java.class.path"), program, log);
+    return new ChildJvm(options, System.getProperty("java.class.path"), program, log);
   }
 
   @Override
