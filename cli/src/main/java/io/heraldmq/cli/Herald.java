@@ -17,6 +17,8 @@ import picocli.CommandLine.ScopeType;
     versionProvider = Herald.Version.class,
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
+      SendCommand.class,
+      ReceiveCommand.class,
       HelpCommand.class,
     })
 public final class Herald {
