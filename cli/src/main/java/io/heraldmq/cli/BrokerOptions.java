@@ -27,7 +27,7 @@ final class BrokerOptions {
       names = "--url",
       paramLabel = "URL",
       defaultValue = "tcp://localhost:" + DEFAULT_PORT,
-      description = "The broker's OpenWire address. Default: ${DEFAULT-VALUE}")
+      description = "The broker's OpenWire address.%nDefault: ${DEFAULT-VALUE}")
   private URI url;
 
   @Option(names = "--user", paramLabel = "NAME", description = "The user to log in as.")

@@ -7,7 +7,10 @@ import io.heraldmq.message.BodyType;
 import io.heraldmq.message.Message;
 import io.heraldmq.message.MessageProperties;
 import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.stream.Collectors;
 import java.util.zip.InflaterInputStream;
@@ -37,10 +40,17 @@ final class PrintedBody {
     if (!message.compressed() || content.length == 0) {
       return content;
     }
-    var packed = new ByteArrayInputStream(content);
-    if (message.bodyType() == BodyType.BYTES) {
-      packed.skipNBytes(Integer.BYTES); // Only this type puts its length first.
+    var packed = new DataInputStream(new ByteArrayInputStream(content));
+    if (message.bodyType() != BodyType.BYTES) {
+      return inflate(packed);
     }
+    // Only this type puts its length first, and the stock client packs padding after the body.
+    long length = Integer.toUnsignedLong(packed.readInt());
+    byte[] padded = inflate(packed);
+    return Arrays.copyOf(padded, (int) Math.min(length, padded.length));
+  }
+
+  private static byte[] inflate(InputStream packed) throws IOException {
     try (var inflater = new InflaterInputStream(packed)) {
       byte[] body = inflater.readNBytes(MAX_INFLATED_MIB << 20);
       if (inflater.read() >= 0) {

@@ -123,6 +123,17 @@ class SendAndReceiveTest {
         .isEqualToIgnoringNewLines("size=7");
   }
 
+  @Test
+  void compressedBytesLoseTheirPadding() throws Exception {
+    var packed = new ByteArrayOutputStream();
+    packed.write(new byte[] {0, 0, 0, 2});
+    try (var deflater = new DeflaterOutputStream(packed)) {
+      deflater.write(new byte[] {7, 8, 0, 0, 0});
+    }
+    Message message = message(BodyType.BYTES, packed.toByteArray()).compressed(true).build();
+    assertThat(PrintedBody.of(message)).containsExactly(7, 8);
+  }
+
   private static Message.Builder message(BodyType type, byte[] content) {
     var id = new MessageId(new ProducerId("ID:shop", 1, 1), 1);
     return Message.builder(id, Destination.queue("orders")).bodyType(type).content(content);
