@@ -23,10 +23,15 @@ public record BrokerConfig(
   /** What runs without a config file: one connector, on loopback. */
   public static BrokerConfig defaults(Path dataDirectory) {
     return new BrokerConfig(
-        dataDirectory.resolve(STORE_FOLDER),
+        defaultStoreFolder(dataDirectory, EngineConfig.defaults().brokerName()),
         true,
         StoreLimits.NONE,
         EngineConfig.defaults(),
         List.of(ConnectorConfig.LOOPBACK));
+  }
+
+  /** Inside the folder where ActiveMQ Classic keeps its store when the config names none. */
+  static Path defaultStoreFolder(Path dataDirectory, String brokerName) {
+    return dataDirectory.resolve(brokerName).resolve("KahaDB").resolve(STORE_FOLDER);
   }
 }

@@ -1,0 +1,87 @@
+package io.heraldmq.server.config;
+
+import static io.heraldmq.server.config.tree.Rule.notNeeded;
+import static io.heraldmq.server.config.tree.Rule.refuse;
+import static io.heraldmq.server.config.tree.Rule.warn;
+
+import io.heraldmq.server.config.tree.Rule;
+import java.util.List;
+
+/** The settings of {@code <broker>} that Herald does not act on. */
+final class BrokerRules {
+  static final List<Rule> ALL =
+      List.of(
+          notNeeded(
+              """
+              start startAsync useShutdownHook useLoggingForShutdownErrors restartAllowed
+              destroyApplicationContextOnStop destroyApplicationContextOnShutdown brokerContext
+              systemExitOnShutdown systemExitOnShutdownExitCode""",
+              "the herald command starts and stops the broker"),
+          notNeeded(
+              """
+              dedicatedTaskRunner virtualThreadTaskRunner taskRunnerFactory taskRunnerPriority
+              persistenceTaskRunnerFactory persistenceThreadPriority""",
+              "it tunes Classic's threads"),
+          notNeeded(
+              """
+              adjustUsageLimits schedulePeriodForDiskUsageCheck diskUsageCheckRegrowThreshold
+              splitSystemUsageForProducersConsumers producerSystemUsagePortion
+              consumerSystemUsagePortion monitorConnectionSplits cacheTempDestinations
+              timeBeforePurgeTempDestinations keepDurableSubsActive storeOpenWireVersion""",
+              "it tunes Classic's bookkeeping"),
+          notNeeded(
+              """
+              passiveSlave waitForSlave waitForSlaveTimeout shutdownOnMasterFailure
+              shutdownOnSlaveFailure""",
+              "a standby waits for the lock on the store"),
+          notNeeded(
+              "brokerObjectName mbeanInvocationTimeout populateUserNameInMBeans enableStatistics",
+              "it tunes JMX, which Herald does not have"),
+          notNeeded(
+              """
+              schedulerDirectory schedulerDirectoryFile maxSchedulerRepeatAllowed
+              networkConnectorStartAsync useVirtualDestSubs useVirtualDestSubsOnCreation
+              useTempMirroredQueues useAuthenticatedPrincipalForJMSXUserID
+              maxPurgedDestinationsPerSweep offlineDurableSubscriberTaskSchedule""",
+              "it tunes a feature that Herald does not have"),
+          warn("useJmx", "Herald has no JMX").unless(false),
+          warn("useLocalHostBrokerName", "the name comes from brokerName").unless(false),
+          warn("vmConnectorURI", "Herald has no vm:// transport"),
+          warn("tmpDataDirectory tempDataStore", "messages spill into the store's folder"),
+          warn("ioExceptionHandler", "Herald stops when its disk fails"),
+          warn("producerSystemUsage consumerSystemUsage", "only <systemUsage> sets limits"),
+          warn("schedulePeriodForDestinationPurge", "idle destinations are kept").unless(0),
+          warn("offlineDurableSubscriberTimeout", "abandoned subscriptions are kept").unless(-1),
+          warn("maxUncommittedCount maxInflatedDataSize", "Herald does not apply this limit"),
+          warn(
+              "enableMessageExpirationOnActiveDurableSubs rollbackOnlyOnAsyncException",
+              "Herald has no such switch"),
+          refuse(
+                  "schedulerSupport",
+                  "Herald has no scheduler, so a delayed message would go out at once; set it to"
+                      + " false if no application delays messages")
+              .unless(false),
+          refuse(
+                  "deleteAllMessagesOnStartup",
+                  "Herald never empties its store; remove this, and set persistent=\"false\" if"
+                      + " nothing is to outlast a restart")
+              .unless(false),
+          refuse(
+                  """
+                  useVirtualTopics useMirroredQueues populateJMSXUserID rejectDurableConsumers
+                  allowTempAutoCreationOnSend""",
+                  "Herald cannot do this; set it to false if no application relies on it")
+              .unless(false),
+          refuse("sslContext", "Herald has no TLS; end TLS in a proxy, and remove this"),
+          refuse(
+              "transportConnectorURIs",
+              "write each as a <transportConnector uri=\"...\"/> instead"),
+          refuse("dataDirectoryFile", "write dataDirectory instead"),
+          refuse(
+              """
+              messageAuthorizationPolicy networkConnectorURIs jobSchedulerStore destinationFactory
+              regionBroker adminView""",
+              "Herald cannot do this; remove it if no application relies on it"));
+
+  private BrokerRules() {}
+}

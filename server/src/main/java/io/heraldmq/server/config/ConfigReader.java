@@ -1,0 +1,70 @@
+package io.heraldmq.server.config;
+
+import io.heraldmq.server.config.tree.Audit;
+import io.heraldmq.server.config.tree.BadFileException;
+import io.heraldmq.server.config.tree.BadValueException;
+import io.heraldmq.server.config.tree.Element;
+import io.heraldmq.server.config.tree.Finding;
+import io.heraldmq.server.config.tree.Verdict;
+import io.heraldmq.server.config.tree.XmlFile;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+
+/** Reads an {@code activemq.xml}, without Spring. It writes nothing and connects nowhere. */
+public final class ConfigReader {
+  private final Properties systemProperties;
+  private final Map<String, String> environment;
+  private final Optional<Path> dataOption;
+
+  /**
+   * @param dataOption takes the place of {@code dataDirectory} and {@code ${activemq.data}}
+   */
+  public ConfigReader(
+      Properties systemProperties, Map<String, String> environment, @Nullable Path dataOption) {
+    this.systemProperties = systemProperties;
+    this.environment = environment;
+    this.dataOption =
+        Optional.ofNullable(dataOption).map(path -> path.toAbsolutePath().normalize());
+  }
+
+  public ConfigReport read(Path file) {
+    Path conf = file.toAbsolutePath().resolveSibling("").normalize();
+    var placeholders = new Placeholders(systemProperties, environment, conf, dataOption);
+    Element root;
+    try {
+      root = XmlFile.parse(file, placeholders::expand);
+    } catch (BadFileException e) {
+      return ConfigReport.failed(e.finding());
+    }
+    Optional<Element> broker =
+        switch (root.name()) {
+          case "broker" -> Optional.of(root);
+          case "beans" -> BeansReader.read(root, placeholders, conf);
+          default -> Optional.empty();
+        };
+    if (broker.isEmpty()) {
+      String reason = "found no <broker>; it must be the root, or a child of a root <beans>";
+      return ConfigReport.failed(new Finding(root.line(), Verdict.INVALID, "", reason));
+    }
+    BrokerConfig config = BrokerReader.read(broker.get(), dataOption, placeholders);
+    return ConfigReport.of(config, Audit.of(root));
+  }
+
+  /** What runs when there is no file. */
+  public ConfigReport withoutFile() {
+    var placeholders = new Placeholders(systemProperties, environment, Path.of(""), dataOption);
+    try {
+      Path data = placeholders.dataDirectory();
+      BrokerConfig config = BrokerConfig.defaults(data);
+      KahaDbGuard.check(config.storeFolder(), KahaDbGuard.usualPlaces(data));
+      return ConfigReport.of(config, List.of());
+    } catch (BadValueException e) {
+      return ConfigReport.failed(
+          new Finding(0, Verdict.INVALID, "", String.valueOf(e.getMessage())));
+    }
+  }
+}

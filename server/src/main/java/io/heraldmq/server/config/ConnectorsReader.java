@@ -1,0 +1,124 @@
+package io.heraldmq.server.config;
+
+import static io.heraldmq.server.config.tree.Rule.notNeeded;
+import static io.heraldmq.server.config.tree.Rule.refuse;
+import static io.heraldmq.server.config.tree.Rule.warn;
+
+import io.heraldmq.server.config.tree.Element;
+import io.heraldmq.server.config.tree.Rule;
+import io.heraldmq.server.config.tree.Spelling;
+import io.heraldmq.server.config.tree.Values;
+import io.heraldmq.server.config.tree.Verdict;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Reads {@code <transportConnectors>}: where the broker listens. */
+final class ConnectorsReader {
+  private static final List<String> SERVED = List.of("tcp", "nio");
+  private static final List<String> OTHER_PROTOCOLS =
+      List.of(
+          "stomp",
+          "stomp+nio",
+          "amqp",
+          "amqp+nio",
+          "mqtt",
+          "mqtt+nio",
+          "ws",
+          "http",
+          "xmpp",
+          "udp",
+          "vm");
+  private static final Set<String> EVERY_INTERFACE = Set.of("0.0.0.0", "::");
+
+  private static final List<Rule> RULES =
+      List.of(
+          notNeeded(
+              """
+              enableStatusMonitor disableAsyncDispatch auditNetworkProducers taskRunnerFactory
+              displayStackTrace warnOnRemoteClose""",
+              "it tunes Classic's threads or log"),
+          warn(
+                  "updateClusterClients updateClusterClientsOnRemove rebalanceClusterClients",
+                  "Herald tells clients of no other brokers")
+              .unless(false),
+          warn(
+              "discoveryUri discoveryAgent updateClusterFilter publishedAddressPolicy",
+              "Herald does not announce its address"),
+          warn(
+              "maximumConsumersAllowedPerConnection maximumProducersAllowedPerConnection",
+              "Herald does not apply this limit"),
+          ConnectorOptionsReader.LINK_STEALING,
+          refuse("autoStart", "Herald opens every connector; remove this one").unless(true),
+          refuse(
+              "messageAuthorizationPolicy",
+              "Herald has no grants; remove this only if every client is trusted"));
+
+  private ConnectorsReader() {}
+
+  static List<ConnectorConfig> read(Element broker) {
+    List<ConnectorConfig> connectors = new ArrayList<>();
+    Map<Integer, Set<String>> hostsByPort = new HashMap<>();
+    for (Element list : broker.children("transportConnectors")) {
+      for (Element element : list.children("transportConnector")) {
+        Optional<ConnectorConfig> connector = readConnector(element);
+        if (connector.isPresent() && !reserve(connector.get(), hostsByPort)) {
+          element.remark(Verdict.INVALID, "another connector has port " + connector.get().port());
+        }
+        connector.ifPresent(connectors::add);
+      }
+    }
+    return connectors.isEmpty() ? List.of(ConnectorConfig.LOOPBACK) : List.copyOf(connectors);
+  }
+
+  private static Optional<ConnectorConfig> readConnector(Element element) {
+    Optional<String> name = element.value("name", Values::text);
+    element.apply(RULES);
+    if (element.attribute("uri").isEmpty()) {
+      element.remark(Verdict.INVALID, "needs a uri");
+    }
+    return element
+        .value("uri", ConnectorUri::schemeOf)
+        .filter(scheme -> isServed(scheme, element))
+        .flatMap(scheme -> element.value("uri", ConnectorUri::parse))
+        .map(uri -> ConnectorOptionsReader.read(name, uri, element.options("uri", uri.options())));
+  }
+
+  private static boolean isServed(String scheme, Element element) {
+    if (SERVED.contains(scheme)) {
+      return true;
+    }
+    if (scheme.endsWith("ssl") || scheme.equals("wss") || scheme.equals("https")) {
+      element.judge(
+          Verdict.REFUSED,
+          "Herald has no TLS; remove this, or use tcp:// behind a proxy that ends TLS");
+    } else if (scheme.equals("auto") || scheme.equals("auto+nio")) {
+      element.judge(Verdict.REFUSED, "Herald speaks only OpenWire; write tcp:// instead");
+    } else if (OTHER_PROTOCOLS.contains(scheme)) {
+      element.judge(
+          Verdict.WARNED, "Herald does not serve " + scheme + "://, and leaves its port closed");
+    } else {
+      List<String> known = Stream.concat(SERVED.stream(), OTHER_PROTOCOLS.stream()).toList();
+      element.judgeAttribute(
+          "uri",
+          Verdict.INVALID,
+          Spelling.nearest(scheme, known)
+              .map(name -> "unknown scheme; did you mean " + name + "://?")
+              .orElse("must start with tcp:// or nio://"));
+    }
+    return false;
+  }
+
+  private static boolean reserve(ConnectorConfig connector, Map<Integer, Set<String>> hostsByPort) {
+    Set<String> hosts =
+        hostsByPort.computeIfAbsent(connector.port(), port -> new LinkedHashSet<>());
+    boolean isNew = hosts.add(connector.host());
+    boolean overlaps = hosts.size() > 1 && EVERY_INTERFACE.stream().anyMatch(hosts::contains);
+    return connector.port() == 0 || (isNew && !overlaps);
+  }
+}

@@ -1,0 +1,86 @@
+package io.heraldmq.server.config;
+
+import static io.heraldmq.server.config.tree.Rule.refuse;
+import static io.heraldmq.server.config.tree.Rule.warn;
+
+import io.heraldmq.server.config.tree.Element;
+import io.heraldmq.server.config.tree.Rule;
+import io.heraldmq.server.config.tree.Values;
+import io.heraldmq.server.config.tree.Verdict;
+import java.util.List;
+
+/**
+ * Judges what a broker may have plugged into it. Herald has none of it, so empty lists are fine.
+ */
+final class ExtensionsReader {
+  private static final String ROUTING =
+      "Herald cannot route messages this way; remove it if no application relies on it";
+
+  private static final List<Rule> PLUGINS =
+      List.of(
+          refuse(
+              """
+              simpleAuthenticationPlugin jaasAuthenticationPlugin jaasDualAuthenticationPlugin
+              jaasCertificateAuthenticationPlugin authorizationPlugin""",
+              "Herald has no users or grants, and would let anyone in; remove this only if every"
+                  + " client that can reach the broker is trusted"),
+          refuse(
+              """
+              redeliveryPlugin discardingDLQBrokerPlugin timeStampingBrokerPlugin destinationsPlugin
+              forcePersistencyModeBrokerPlugin destinationPathSeparatorPlugin
+              virtualSelectorCacheBrokerPlugin""",
+              "Herald does not have this plugin; remove it if no application relies on it"),
+          warn(
+              """
+              statisticsBrokerPlugin loggingBrokerPlugin runtimeConfigurationPlugin
+              connectionDotFilePlugin destinationDotFilePlugin traceBrokerPathPlugin
+              udpTraceBrokerPlugin multicastTraceBrokerPlugin""",
+              "Herald does not have this plugin, and starts without it"));
+
+  private static final List<Rule> NETWORKS =
+      List.of(
+          refuse(
+              "networkConnector multicastNetworkConnector ldapNetworkConnector",
+              "Herald cannot join a network of brokers; remove this to run it alone"));
+
+  private ExtensionsReader() {}
+
+  static void read(Element broker) {
+    readList(broker, "plugins", PLUGINS);
+    readList(broker, "networkConnectors", NETWORKS);
+    readList(
+        broker,
+        "destinationInterceptors",
+        List.of(refuse("virtualDestinationInterceptor mirroredQueue", ROUTING)));
+    readList(
+        broker,
+        "jmsBridgeConnectors",
+        List.of(refuse("jmsQueueConnector jmsTopicConnector", ROUTING)));
+    readList(broker, "proxyConnectors", List.of(refuse("proxyConnector", ROUTING)));
+    readList(broker, "shutdownHooks", List.of());
+    readList(broker, "services", List.of());
+    broker.children("bean").forEach(BeansReader::judgeBean);
+    broker.child("managementContext").ifPresent(ExtensionsReader::judgeManagement);
+  }
+
+  private static void judgeManagement(Element outer) {
+    boolean opensPort =
+        outer
+            .child("managementContext")
+            .flatMap(inner -> inner.value("createConnector", Values::flag))
+            .orElse(false);
+    if (opensPort) {
+      outer.judge(Verdict.WARNED, "Herald has no JMX, and leaves its port closed");
+    } else {
+      outer.judge(Verdict.NOT_NEEDED, "it tunes JMX, which Herald does not have");
+    }
+  }
+
+  private static void readList(Element broker, String name, List<Rule> rules) {
+    for (Element list : broker.children(name)) {
+      list.apply(rules);
+      list.apply(List.of(refuse("ref", "Herald runs no Spring beans; remove it")));
+      list.children("bean").forEach(BeansReader::judgeBean);
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package io.heraldmq.server.config;
+
+import static io.heraldmq.server.config.tree.Rule.notNeeded;
+import static io.heraldmq.server.config.tree.Rule.refuse;
+import static io.heraldmq.server.config.tree.Rule.warn;
+
+import io.heraldmq.server.config.tree.Element;
+import io.heraldmq.server.config.tree.Rule;
+import java.util.List;
+
+/** The settings of a {@code <policyEntry>} that Herald does not act on. */
+final class PolicyRules {
+  private static final String CANNOT =
+      "Herald cannot do this; remove it if no application relies on it";
+
+  static final List<Rule> CURSORS =
+      List.of(
+          notNeeded(
+              """
+              storeCursor fileCursor fileQueueCursor storeDurableSubscriberCursor
+              fileDurableSubscriberCursor vmDurableCursor""",
+              "a backlog spills to disk by itself"));
+
+  private static final List<Rule> ENTRY =
+      List.of(
+          notNeeded(
+              """
+              maxPageSize maxBrowsePageSize maxExpirePageSize cursorMemoryHighWaterMark useCache
+              lazyDispatch optimizedDispatch reduceMemoryFootprint minimumMessageSize
+              doOptimzeMessageStorage optimizeMessageStoreInFlightLimit""",
+              "it tunes Classic's paging and cursors"),
+          notNeeded(
+              """
+              enableAudit maxAuditDepth maxQueueAuditDepth maxProducersToAudit
+              sendDuplicateFromStoreToDLQ""",
+              "Herald always stores a repeated send once"),
+          notNeeded("blockedProducerWarningInterval", "only Classic's log uses it"),
+          notNeeded(
+              """
+              inactiveTimeoutBeforeGC inactiveTimoutBeforeGC gcWithNetworkConsumers
+              useTopicSubscriptionInflightStats networkBridgeFilterFactory""",
+              "it tunes a feature that Herald does not have"),
+          warn("gcInactiveDestinations", "idle destinations are kept").unless(false),
+          warn(
+                  "advancedMessageStatisticsEnabled advancedNetworkStatisticsEnabled",
+                  "Herald keeps no such statistics")
+              .unless(false),
+          warn(
+              "sendFailIfNoSpace sendFailIfNoSpaceAfterTimeout",
+              "only the one on <systemUsage> applies"),
+          warn("maxDestinations", "Herald does not apply this limit").unless(-1),
+          warn("storeUsageHighWaterMark", "Herald does not apply this limit").unless(100),
+          warn("usePrefetchExtension useConsumerPriority", "Herald has no such switch"),
+          refuse(
+                  """
+                  allConsumersExclusiveByDefault strictOrderDispatch alwaysRetroactive
+                  allowTempDestinationStealing""",
+                  CANNOT)
+              .unless(false),
+          refuse("consumersBeforeDispatchStarts timeBeforeDispatchStarts", CANNOT).unless(0),
+          refuse(
+              "deadLetterStrategy",
+              "Herald sends every dead letter to ActiveMQ.DLQ; remove this if that will do"),
+          refuse("destination", "write a queue or topic attribute instead"),
+          refuse(
+              """
+              slowConsumerStrategy messageGroupMapFactory messageGroupMapFactoryType
+              messageInterceptorStrategy""",
+              CANNOT));
+
+  private static final List<Rule> DISPATCH =
+      List.of(
+          notNeeded(
+              "roundRobinDispatchPolicy simpleDispatchPolicy strictOrderDispatchPolicy",
+              "a topic's subscribers all get its messages, in one order"),
+          refuse(
+              "priorityDispatchPolicy priorityNetworkDispatchPolicy clientIdFilterDispatchPolicy",
+              CANNOT));
+
+  private static final List<Rule> EVICTION =
+      List.of(
+          notNeeded("oldestMessageEvictionStrategy", "the oldest message always goes first"),
+          refuse(
+              "oldestMessageWithLowestPriorityEvictionStrategy uniquePropertyMessageEvictionStrategy",
+              CANNOT));
+
+  private static final List<Rule> RECOVERY =
+      List.of(
+          notNeeded("noSubscriptionRecoveryPolicy", "a new subscriber gets no earlier messages"),
+          refuse(
+              """
+              fixedCountSubscriptionRecoveryPolicy fixedSizedSubscriptionRecoveryPolicy
+              lastImageSubscriptionRecoveryPolicy queryBasedSubscriptionRecoveryPolicy
+              retainedMessageSubscriptionRecoveryPolicy timedSubscriptionRecoveryPolicy""",
+              CANNOT));
+
+  private PolicyRules() {}
+
+  static void apply(Element entry) {
+    entry.apply(ENTRY);
+    entry.choice("pendingDurableSubscriberPolicy").ifPresent(choice -> choice.apply(CURSORS));
+    entry.choice("dispatchPolicy").ifPresent(choice -> choice.apply(DISPATCH));
+    entry.choice("messageEvictionStrategy").ifPresent(choice -> choice.apply(EVICTION));
+    entry.choice("subscriptionRecoveryPolicy").ifPresent(choice -> choice.apply(RECOVERY));
+  }
+}
