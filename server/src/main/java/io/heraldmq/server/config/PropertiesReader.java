@@ -141,6 +141,9 @@ final class PropertiesReader {
     var properties = new Properties();
     try {
       String text = new String(SmallFile.read(file), charset);
+      if (text.indexOf(0) >= 0) {
+        throw new BadValueException(file + " is not " + charset + " text; set fileEncoding");
+      }
       properties.load(new StringReader(MARK.matcher(text).replaceFirst("")));
     } catch (BadFileException | IOException | IllegalArgumentException e) {
       throw new BadValueException(file + ": " + e.getMessage());

@@ -2,6 +2,9 @@ package io.heraldmq.server.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -57,6 +60,13 @@ class PlaceholdersTest extends ConfigFixture {
     assertThat(brokerId(beans, "plain")).isEqualTo("plain");
     assertThat(onlyError(file(beans, "${a}")))
         .contains("${a} has no value", "a.properties, which is absent");
+  }
+
+  @Test
+  void fileInAWideEncodingIsNotTakenForAnEmptyOne() throws IOException {
+    Files.writeString(write("conf/a.properties", ""), "a=1", StandardCharsets.UTF_16);
+    assertThat(onlyError(file(configurer("PropertyPlaceholderConfigurer", FILES), "${a:default}")))
+        .contains("set fileEncoding");
   }
 
   @Test

@@ -121,6 +121,8 @@ public final class XmlFile {
     String cause = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
     if (cause.contains("entity") || cause.contains("missing name")) {
       cause = "an & must be written as &amp;";
+    } else if (cause.contains("EOF in prolog")) {
+      cause = "the file is empty, or has no element";
     }
     cause = cause.replaceAll(" ('.' )?\\((CTRL-CHAR, )?code [^)]*\\)", "");
     Location place = e.getLocation();
