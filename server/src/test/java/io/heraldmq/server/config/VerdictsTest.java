@@ -100,6 +100,7 @@ class VerdictsTest extends ConfigFixture {
       <broker brokerName='node%number%'/>        | never filled in
       <broker brokerName='#{host}'/>             | Spring expression
       <beans/>                                   | found no <broker>
+      <!-- -->                                   | has no element
       <broker>                                   | cannot be read as XML
       """)
   void mistakeIsNamedWithItsLine(String xml, String cause) {
