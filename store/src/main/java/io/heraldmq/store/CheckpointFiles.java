@@ -1,0 +1,125 @@
+package io.heraldmq.store;
+
+import io.heraldmq.store.disk.Disk;
+import io.heraldmq.store.disk.DiskFile;
+import io.heraldmq.store.format.ByteReader;
+import io.heraldmq.store.format.ByteWriter;
+import io.heraldmq.store.log.RecordFormat;
+import io.heraldmq.store.log.Segments;
+import io.heraldmq.store.log.StoreDamagedException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.security.SecureRandom;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads and writes the checkpoints of a folder. The newest two are kept. */
+final class CheckpointFiles {
+  static final int FORMAT_VERSION = 1;
+
+  private static final Logger LOG = LoggerFactory.getLogger(CheckpointFiles.class);
+  private static final int MAGIC = 0x48524C44;
+  private static final String PREFIX = "checkpoint-";
+
+  // Magic, checksum of all that follows it, and version. Every later format must begin the same.
+  private static final int HEADER_BYTES = 12;
+  private static final int CHECKED_FROM = 8;
+
+  record Checkpoint(long storeId, Snapshot.Ends ends, ByteReader operations) {}
+
+  private final Disk disk;
+  private String previous = "";
+  private long generation;
+
+  CheckpointFiles(Disk disk) {
+    this.disk = disk;
+  }
+
+  /** The newest checkpoint that is whole. A folder that never held a store gets its first. */
+  Checkpoint loadOrCreate() throws IOException {
+    List<String> newestFirst = names().sorted(Comparator.reverseOrder()).toList();
+    if (newestFirst.isEmpty()) {
+      if (disk.list().stream().anyMatch(name -> name.startsWith("journal-"))) {
+        throw new StoreDamagedException(disk.describe(PREFIX + "*") + " is missing.");
+      }
+      write(new SecureRandom().nextLong(), Snapshot.Ends.EMPTY, new ByteWriter(), List.of());
+      return loadOrCreate();
+    }
+    generation = HexFormat.fromHexDigitsToLong(newestFirst.get(0).substring(PREFIX.length()));
+    for (String name : newestFirst) {
+      Checkpoint checkpoint = read(name);
+      if (checkpoint != null) {
+        if (!name.equals(newestFirst.get(0))) {
+          LOG.warn(
+              "{} is damaged. Recovering from the checkpoint before it, which loses nothing.",
+              disk.describe(newestFirst.get(0)));
+        }
+        previous = name;
+        return checkpoint;
+      }
+    }
+    throw new StoreDamagedException(
+        disk.describe(newestFirst.get(0))
+            + " fails its checksum from offset 0, and no earlier checkpoint is whole.");
+  }
+
+  void write(long storeId, Snapshot.Ends ends, ByteWriter tables, List<PageSummary> pages)
+      throws IOException {
+    var out = new ByteWriter();
+    out.skip(HEADER_BYTES);
+    out.number(storeId).number(ends.batch()).number(ends.journal()).number(ends.index());
+    out.raw(tables.array(), tables.size());
+    for (PageSummary page : pages) {
+      if (page.outlastsRestart()) {
+        page.write(out.number(Operations.PAGE));
+      }
+    }
+    ByteBuffer.wrap(out.array())
+        .putInt(0, MAGIC)
+        .putInt(CHECKED_FROM, FORMAT_VERSION)
+        .putInt(4, RecordFormat.checksum(out.array(), CHECKED_FROM, out.size() - CHECKED_FROM));
+    String name = PREFIX + HexFormat.of().toHexDigits(++generation);
+    disk.writeWhole(name, file -> file.write(0, out.array(), out.size()));
+    for (String old : names().toList()) {
+      if (!old.equals(name) && !old.equals(previous)) {
+        disk.delete(old);
+      }
+    }
+    // An older checkpoint must not come back once the space that it refers to is reclaimed.
+    disk.syncFolder();
+    previous = name;
+  }
+
+  private Stream<String> names() throws IOException {
+    return disk.list().stream().filter(name -> name.matches(PREFIX + "[0-9a-f]{16}"));
+  }
+
+  private @Nullable Checkpoint read(String name) throws IOException {
+    byte[] bytes;
+    try (DiskFile file = disk.read(name)) {
+      bytes = file.readFrom(0);
+    }
+    ByteBuffer header = ByteBuffer.wrap(bytes);
+    if (bytes.length < HEADER_BYTES
+        || header.getInt(0) != MAGIC
+        || header.getInt(4)
+            != RecordFormat.checksum(bytes, CHECKED_FROM, bytes.length - CHECKED_FROM)) {
+      return null;
+    }
+    int version = header.getInt(CHECKED_FROM);
+    if (version != FORMAT_VERSION) {
+      throw new IOException(
+          "%s is in format %d, and this Herald reads format %d. Use a newer Herald."
+              .formatted(disk.describe(name), version, FORMAT_VERSION));
+    }
+    var in = new ByteReader(bytes, HEADER_BYTES, bytes.length - HEADER_BYTES);
+    long storeId = in.number();
+    var ends = new Snapshot.Ends(in.number(), in.number(), in.number(), Segments.FIRST_POSITION);
+    return new Checkpoint(storeId, ends, in);
+  }
+}

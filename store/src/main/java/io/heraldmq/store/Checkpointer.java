@@ -1,0 +1,144 @@
+package io.heraldmq.store;
+
+import io.heraldmq.store.format.ByteWriter;
+import io.heraldmq.store.log.Extent;
+import io.heraldmq.store.log.Journal;
+import io.heraldmq.store.log.Segments;
+import io.heraldmq.store.log.Worker;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides when to take a checkpoint and sees it through: store the changed pages, wait for index
+ * and journal to be synced, write the file, reclaim space. Owner thread only.
+ */
+final class Checkpointer {
+  private static final long PERIOD_MILLIS = 3_000;
+  private static final long PERIOD_WHEN_FULL_MILLIS = 100;
+
+  // Space is freed by the older of two checkpoints, so a change takes two to have its effect.
+  private static final int PASSES_AFTER_A_CHANGE = 2;
+
+  /** The work that is done away from the owner thread. Returns whether it has more to reclaim. */
+  interface Writer {
+    boolean write(Snapshot snapshot, ByteWriter tables) throws IOException;
+  }
+
+  private final Journal journal;
+  private final ColdWriter cold;
+  private final PageCache cache;
+  private final StoreState state;
+  private final Worker worker;
+  private final Writer writer;
+  private final long mostReplayBytes;
+  private final StoreListener listener;
+  private long journalEnd;
+  private long spillEnd = Segments.FIRST_POSITION;
+  private long lastMillis;
+  private int passesOwed = PASSES_AFTER_A_CHANGE;
+  private boolean running;
+  private boolean closing;
+  private @Nullable Runnable afterRunning;
+
+  Checkpointer(
+      Journal journal,
+      ColdWriter cold,
+      PageCache cache,
+      StoreState state,
+      Worker worker,
+      Writer writer,
+      long mostReplayBytes,
+      StoreListener listener) {
+    this.journal = journal;
+    this.cold = cold;
+    this.cache = cache;
+    this.state = state;
+    this.worker = worker;
+    this.writer = writer;
+    this.mostReplayBytes = mostReplayBytes;
+    this.listener = listener;
+    journalEnd = journal.position();
+  }
+
+  void onTick(long nowMillis, boolean full) {
+    long period = full ? PERIOD_WHEN_FULL_MILLIS : PERIOD_MILLIS;
+    if (!running && !closing && Math.abs(nowMillis - lastMillis) >= period) {
+      lastMillis = nowMillis;
+      noteChanges();
+      if (passesOwed > 0) {
+        take(() -> {});
+      }
+    }
+  }
+
+  /** Bounds what a restart has to replay. */
+  void onFlush() {
+    if (!running && !closing && journal.position() - journalEnd >= mostReplayBytes) {
+      noteChanges();
+      take(() -> {});
+    }
+  }
+
+  void takeLast(Runnable done) {
+    closing = true;
+    if (running) {
+      afterRunning = () -> takeLast(done);
+    } else {
+      state.unmarkWaiting();
+      take(done);
+    }
+  }
+
+  private void noteChanges() {
+    boolean garbage = cache.takeGarbageFlag();
+    if (garbage
+        || journal.hasOpenWork()
+        || journal.position() != journalEnd
+        || cold.spillEnd() != spillEnd) {
+      passesOwed = PASSES_AFTER_A_CHANGE;
+    }
+  }
+
+  private void take(Runnable done) {
+    running = true;
+    passesOwed--;
+    cache.storeDirtyPages();
+    long batch = journal.openBatch();
+    journal.hurry(batch);
+    journal.seal();
+    journalEnd = journal.position();
+    spillEnd = cold.spillEnd();
+    List<Extent> held =
+        listener
+            .heldBodies()
+            .filter(body -> body.locator != Body.NOT_ON_DISK)
+            .map(body -> new Extent(body.locator, body.recordBytes))
+            .toList();
+    if (!held.isEmpty()) {
+      // A rollback writes nothing, so only a later look shows that these have died.
+      passesOwed = PASSES_AFTER_A_CHANGE;
+    }
+    var ends = new Snapshot.Ends(batch, journalEnd, cold.indexEnd(), spillEnd);
+    var snapshot = new Snapshot(ends, state.summaries(), held);
+    ByteWriter tables = state.tables();
+    Runnable write =
+        () -> worker.submit(() -> writer.write(snapshot, tables), more -> finish(more, done));
+    cold.sync(() -> journal.whenCommitted(batch, write));
+  }
+
+  private void finish(boolean moreToReclaim, Runnable done) {
+    running = false;
+    if (moreToReclaim) {
+      passesOwed = Math.max(passesOwed, 1);
+      lastMillis = 0;
+    }
+    listener.onProgress();
+    done.run();
+    Runnable next = afterRunning;
+    afterRunning = null;
+    if (next != null) {
+      next.run();
+    }
+  }
+}

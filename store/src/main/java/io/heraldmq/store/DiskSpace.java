@@ -1,0 +1,69 @@
+package io.heraldmq.store;
+
+import io.heraldmq.store.log.Worker;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Says whether new messages may take more disk. Owner thread only. */
+final class DiskSpace {
+  private static final long LARGEST_SEGMENT_BYTES = 32 << 20;
+  private static final long SMALLEST_SEGMENT_BYTES = 16 << 10;
+  private static final long LARGEST_RESERVE_BYTES = 256 << 20;
+  private static final long POLL_MILLIS = 500;
+
+  private record Reading(long freeBytes, long usedBytes) {}
+
+  private final StoreFiles files;
+  private final StoreLimits limits;
+  private final Worker worker;
+
+  /** Kept free for acknowledgements, checkpoints and compaction, so that a full disk can drain. */
+  private final long reserveBytes;
+
+  private Reading reading;
+  private long polledMillis;
+
+  DiskSpace(StoreFiles files, StoreLimits limits, Worker worker) throws IOException {
+    this.files = files;
+    this.limits = limits;
+    this.worker = worker;
+    reserveBytes = Math.min(LARGEST_RESERVE_BYTES, files.disk().totalBytes() / 4);
+    reading = read();
+  }
+
+  /** Small against every limit, since the segment being written is never reclaimed. */
+  long segmentBytes() {
+    long limit = Math.min(reserveBytes, Math.min(limits.journalBytes(), limits.spillBytes()));
+    return Math.max(SMALLEST_SEGMENT_BYTES, Math.min(LARGEST_SEGMENT_BYTES, limit / 8));
+  }
+
+  void onTick(long nowMillis) {
+    if (Math.abs(nowMillis - polledMillis) >= POLL_MILLIS) {
+      polledMillis = nowMillis;
+      worker.submit(this::read, latest -> reading = latest);
+    }
+  }
+
+  @Nullable Shortage shortage(boolean persistent, long unwrittenBytes) {
+    long used = (persistent ? files.journal() : files.spill()).bytes() + unwrittenBytes;
+    long limit = persistent ? limits.journalBytes() : limits.spillBytes();
+    if (used >= limit) {
+      return new Shortage(persistent ? "storeUsage" : "tempUsage", used, limit);
+    }
+    long all = usedBytes() + unwrittenBytes;
+    long room = reading.freeBytes() + reading.usedBytes() - reserveBytes;
+    // Non-persistent traffic that fits in memory needs no disk.
+    return all >= room && (persistent || used > 0)
+        ? new Shortage("free disk space", all, Math.max(0, room))
+        : null;
+  }
+
+  private Reading read() throws IOException {
+    long used = usedBytes();
+    return new Reading(files.disk().freeBytes(), used);
+  }
+
+  private long usedBytes() {
+    return files.journal().bytes() + files.index().bytes() + files.spill().bytes();
+  }
+}

@@ -1,0 +1,97 @@
+package io.heraldmq.store;
+
+import static java.util.Objects.requireNonNull;
+
+import io.heraldmq.store.format.ByteWriter;
+import io.heraldmq.store.log.Extent;
+import io.heraldmq.store.log.Journal;
+
+/**
+ * Writes the operations that change durable state. A batch's state record is a list of them, and so
+ * is a checkpoint; {@link StoreState#apply} reads both.
+ */
+final class Operations {
+  static final int ENQUEUE = 1;
+  static final int REMOVE = 2;
+  static final int MARK_DISPATCHED = 3;
+  static final int SET_FAILURES = 4;
+  static final int DROP_BACKLOG = 5;
+  static final int PUT = 6;
+  static final int DELETE = 7;
+  static final int SENT = 8;
+
+  // In checkpoints only.
+  static final int LANE_END = 9;
+  static final int PAGE = 10;
+
+  private final Journal journal;
+
+  Operations(Journal journal) {
+    this.journal = journal;
+  }
+
+  void persist(Body body) {
+    if (!body.isInJournal()) {
+      Extent record = journal.append(requireNonNull(body.message));
+      body.locator = record.position();
+      body.recordBytes = record.size();
+    }
+  }
+
+  /** Returns the batch that holds the operation. */
+  long enqueue(Lane lane, long sequence, Body body, Placement placement) {
+    persist(body);
+    onEntry(journal.state(), ENQUEUE, lane, sequence)
+        .number(body.locator)
+        .number(body.recordBytes)
+        .number(placement.deadlineMillis())
+        .number(placement.group());
+    return journal.openBatch();
+  }
+
+  void remove(Lane lane, long sequence) {
+    onEntry(journal.state(), REMOVE, lane, sequence);
+  }
+
+  /** Returns the batch that holds the operation. */
+  long markDispatched(Lane lane, long sequence, int count) {
+    onEntry(journal.state(), MARK_DISPATCHED, lane, sequence).number(count);
+    return journal.openBatch();
+  }
+
+  void setFailures(Lane lane, long sequence, int count) {
+    onEntry(journal.state(), SET_FAILURES, lane, sequence).number(count);
+  }
+
+  void dropBacklog(long id) {
+    journal.state().number(DROP_BACKLOG).number(id);
+  }
+
+  void put(String key, byte[] value) {
+    writePut(journal.state(), key, value);
+  }
+
+  void delete(String key) {
+    journal.state().number(DELETE).text(key);
+  }
+
+  void sent(SentNumbers numbers) {
+    writeSent(journal.state(), numbers);
+  }
+
+  static void writePut(ByteWriter out, String key, byte[] value) {
+    out.number(PUT).text(key).bytes(value);
+  }
+
+  static void writeSent(ByteWriter out, SentNumbers numbers) {
+    numbers.write(out.number(SENT));
+  }
+
+  static void writeLaneEnd(ByteWriter out, Lane lane) {
+    onEntry(out, LANE_END, lane, lane.end);
+  }
+
+  private static ByteWriter onEntry(ByteWriter out, int operation, Lane lane, long sequence) {
+    return out.number(operation).number(lane.backlog.id()).number(lane.number).number(sequence);
+  }
+}

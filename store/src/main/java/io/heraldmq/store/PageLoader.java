@@ -1,0 +1,212 @@
+package io.heraldmq.store;
+
+import static java.util.Objects.requireNonNull;
+
+import io.heraldmq.message.Message;
+import io.heraldmq.store.format.MessageFormat;
+import io.heraldmq.store.log.Extent;
+import io.heraldmq.store.log.Journal;
+import io.heraldmq.store.log.SegmentReader;
+import io.heraldmq.store.log.Segments;
+import io.heraldmq.store.log.StoreDamagedException;
+import io.heraldmq.store.log.Worker;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads index slots and messages on a worker, so that a cold backlog never blocks the owner. */
+final class PageLoader {
+  private static final Logger LOG = LoggerFactory.getLogger(PageLoader.class);
+  private static final int READ_AHEAD_BYTES = 256 << 10;
+
+  // What is read waits in memory for the owner, outside the cache's budget.
+  private static final int MOST_READS = 4;
+
+  private final StoreFiles files;
+  private final Worker worker;
+  private final ColdWriter cold;
+  private final Journal journal;
+
+  private final ArrayDeque<Runnable> queued = new ArrayDeque<>();
+  private int reads;
+
+  PageLoader(StoreFiles files, Worker worker, ColdWriter cold, Journal journal) {
+    this.files = files;
+    this.worker = worker;
+    this.cold = cold;
+    this.journal = journal;
+  }
+
+  /** Gets one step nearer to having this entry's message. The caller then looks again. */
+  void load(PageCache cache, Page page, int slot, Runnable onLoaded) {
+    if (page.readers != null) {
+      if (!page.readers.contains(onLoaded)) {
+        page.readers.add(onLoaded);
+      }
+      return;
+    }
+    page.readers = new ArrayList<>(List.of(onLoaded));
+    Runnable read = () -> start(cache, page, slot);
+    if (page.slots != null && !journal.isWritten(page.slots.locators[slot])) {
+      journal.whenCommitted(journal.latestBatch(), () -> admit(read));
+    } else {
+      admit(read);
+    }
+  }
+
+  /** Reads one message past the cache. Its entry may die meanwhile, and its space be reclaimed. */
+  void readOnce(Page page, int slot, Consumer<Message> reader) {
+    Slots resident = page.slots;
+    Extent stored = page.stored;
+    Worker.Job<Optional<Message>> job =
+        () -> {
+          try {
+            Slots slots = resident != null ? resident : readSlots(requireNonNull(stored));
+            try (SegmentReader source = files.of(slots.locators[slot]).reader()) {
+              return Optional.of(MessageFormat.read(source.require(slots.extent(slot))));
+            }
+          } catch (StoreDamagedException | NoSuchFileException reclaimed) {
+            return Optional.empty();
+          }
+        };
+    admit(
+        () -> {
+          cold.flush();
+          worker.submit(
+              job,
+              message -> {
+                admitNext();
+                message.ifPresent(reader);
+              });
+        });
+  }
+
+  private Slots readSlots(Extent stored) throws IOException {
+    try (SegmentReader reader = files.index().reader()) {
+      return Slots.read(reader.require(stored));
+    }
+  }
+
+  private void admitNext() {
+    Runnable next = queued.poll();
+    if (next == null) {
+      reads--;
+    } else {
+      next.run();
+    }
+  }
+
+  private void admit(Runnable read) {
+    if (reads < MOST_READS) {
+      reads++;
+      read.run();
+    } else {
+      queued.add(read);
+    }
+  }
+
+  private void start(PageCache cache, Page page, int slot) {
+    cold.flush();
+    Slots slots = page.slots;
+    if (!page.live.get(slot)) {
+      worker.run(() -> {}, () -> finish(page));
+    } else if (slots == null) {
+      readSlots(cache, page);
+    } else {
+      readMessages(cache, page, slots, slot);
+    }
+  }
+
+  private void readSlots(PageCache cache, Page page) {
+    Extent stored = requireNonNull(page.stored);
+    worker.submit(
+        () -> readSlots(stored),
+        slots -> {
+          if (!page.live.isEmpty()) {
+            cache.install(page, slots);
+          }
+          finish(page);
+        });
+  }
+
+  private void readMessages(PageCache cache, Page page, Slots slots, int from) {
+    Segments series = files.of(slots.locators[from]);
+    var wanted = new IntArrayList();
+    var records = new ArrayList<Extent>();
+    long bytes = 0;
+    for (int slot = from;
+        slot >= 0 && bytes < READ_AHEAD_BYTES;
+        slot = page.live.nextSetBit(slot + 1)) {
+      long locator = slots.locators[slot];
+      if (slots.bodies[slot] == null
+          && Long.signum(locator) == Long.signum(slots.locators[from])
+          && journal.isWritten(locator)) {
+        wanted.add(slot);
+        records.add(slots.extent(slot));
+        bytes += slots.recordBytes[slot];
+      }
+    }
+    worker.submit(
+        () -> read(series, records),
+        bodies -> {
+          for (int i = 0; i < bodies.length; i++) {
+            int slot = wanted.getInt(i);
+            Body body = bodies[i];
+            if (page.live.get(slot) && body != null) {
+              cache.keep(page, slot, body);
+            } else if (page.live.get(slot)) {
+              dropDamaged(page, slot, series, records.get(i));
+            }
+          }
+          finish(page);
+        });
+  }
+
+  private @Nullable Body[] read(Segments series, List<Extent> records) throws IOException {
+    @Nullable Body[] bodies = new Body[records.size()];
+    try (SegmentReader reader = series.reader()) {
+      reader.readAll(
+          records,
+          (index, payload) -> {
+            if (payload != null) {
+              bodies[index] = new Body(MessageFormat.read(payload));
+            } else {
+              byte[] bytes = reader.bytes(records.get(index));
+              files
+                  .disk()
+                  .writeWhole(
+                      asideName(series, records.get(index)),
+                      file -> file.write(0, bytes, bytes.length));
+            }
+          });
+    }
+    return bodies;
+  }
+
+  private void dropDamaged(Page page, int slot, Segments series, Extent record) {
+    LOG.error(
+        "The message in {} is damaged. It will not be delivered; its bytes are kept in {}",
+        series.describe(record.position()),
+        files.disk().describe(asideName(series, record)));
+    page.lane.backlog.remove(page, slot, 0);
+  }
+
+  private static String asideName(Segments series, Extent record) {
+    return "damaged-" + series.name(record.position(), false);
+  }
+
+  private void finish(Page page) {
+    List<Runnable> readers = requireNonNull(page.readers);
+    page.readers = null;
+    admitNext();
+    readers.forEach(Runnable::run);
+  }
+}

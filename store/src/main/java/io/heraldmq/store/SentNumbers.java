@@ -1,0 +1,97 @@
+package io.heraldmq.store;
+
+import io.heraldmq.message.ProducerId;
+import io.heraldmq.store.format.ByteReader;
+import io.heraldmq.store.format.ByteWriter;
+import io.heraldmq.store.format.NameFormat;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+
+/**
+ * Which of one producer's sequence numbers have arrived, as runs. A highest number alone would take
+ * a send that died with its transaction, or was overtaken, for a repeat and lose it.
+ */
+public final class SentNumbers {
+  // Only gaps make runs. Forgetting the oldest risks a duplicate, never a loss.
+  private static final int MOST_RUNS = 64;
+
+  private final ProducerId producer;
+
+  /** Pairs of first and last, rising. */
+  private final LongArrayList runs = new LongArrayList(2);
+
+  boolean unsaved;
+  boolean everSaved;
+
+  public SentNumbers(ProducerId producer) {
+    this.producer = producer;
+  }
+
+  public ProducerId producer() {
+    return producer;
+  }
+
+  public boolean contains(long number) {
+    for (int i = runs.size() - 2; i >= 0 && number <= runs.getLong(i + 1); i -= 2) {
+      if (number >= runs.getLong(i)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public void add(long number) {
+    int size = runs.size();
+    if (size > 0 && runs.getLong(size - 1) + 1 == number) {
+      runs.set(size - 1, number);
+    } else {
+      add(number, number);
+    }
+  }
+
+  void addAll(SentNumbers other) {
+    for (int i = 0; i < other.runs.size(); i += 2) {
+      add(other.runs.getLong(i), other.runs.getLong(i + 1));
+    }
+  }
+
+  private void add(long from, long to) {
+    long first = from;
+    long last = to;
+    int end = runs.size();
+    while (end > 0 && runs.getLong(end - 2) - 1 > last) {
+      end -= 2;
+    }
+    int start = end;
+    while (start > 0 && runs.getLong(start - 1) >= first - 1) {
+      start -= 2;
+      first = Math.min(first, runs.getLong(start));
+      last = Math.max(last, runs.getLong(start + 1));
+    }
+    runs.removeElements(start, end);
+    runs.addElements(start, new long[] {first, last});
+    if (runs.size() > 2 * MOST_RUNS) {
+      runs.removeElements(0, 2);
+    }
+  }
+
+  void write(ByteWriter out) {
+    NameFormat.write(out, producer);
+    out.number(runs.size());
+    long previous = 0;
+    for (int i = 0; i < runs.size(); i++) {
+      out.number(runs.getLong(i) - previous);
+      previous = runs.getLong(i);
+    }
+  }
+
+  static SentNumbers read(ByteReader in) {
+    var numbers = new SentNumbers(NameFormat.producerId(in));
+    long previous = 0;
+    for (int left = in.smallNumber(); left > 0; left--) {
+      previous += in.number();
+      numbers.runs.add(previous);
+    }
+    numbers.everSaved = true;
+    return numbers;
+  }
+}

@@ -1,0 +1,244 @@
+package io.heraldmq.store;
+
+import io.heraldmq.store.disk.Disk;
+import io.heraldmq.store.log.Appender;
+import io.heraldmq.store.log.Journal;
+import io.heraldmq.store.log.JournalReplay;
+import io.heraldmq.store.log.LocalLog;
+import io.heraldmq.store.log.SegmentWriter;
+import io.heraldmq.store.log.Segments;
+import io.heraldmq.store.log.Worker;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Backlogs, a small catalog and the send ledger, made durable together. Changes take effect in
+ * memory at once, and all those between two {@link #flush} calls reach the disk as one atomic
+ * batch. Owner thread only. It knows no messaging rules.
+ */
+public final class Store {
+  private static final long LARGEST_CACHE_BYTES = 512 << 20;
+  private static final long MOST_UNWRITTEN_BYTES = 16 << 20;
+
+  private final long id;
+  private final StoreLimits limits;
+  private final long cacheBytes;
+  private final SegmentWriter journalWriter;
+  private final Journal journal;
+  private final Operations operations;
+  private final ColdWriter cold;
+  private final PageCache cache;
+  private final StoreState state;
+  private final DiskSpace space;
+  private final Checkpointer checkpointer;
+
+  /** Recovers the folder's store, or starts one. The listener is not called before this returns. */
+  public Store(Disk disk, StoreLimits limits, StoreThreads threads, StoreListener listener)
+      throws IOException {
+    var checkpoints = new CheckpointFiles(disk);
+    CheckpointFiles.Checkpoint checkpoint = checkpoints.loadOrCreate();
+    Snapshot.Ends ends = checkpoint.ends();
+    id = checkpoint.storeId();
+    this.limits = limits;
+    StoreFiles files = StoreFiles.find(disk, id);
+    var journalWorker = new Worker(threads.journal(), threads.owner(), listener::onFailure);
+    var coldWorker = new Worker(threads.cold(), threads.owner(), listener::onFailure);
+    var upkeepWorker = new Worker(threads.upkeep(), threads.owner(), listener::onFailure);
+    deleteLeftovers(files);
+    space = new DiskSpace(files, limits, upkeepWorker);
+    long segmentBytes = space.segmentBytes();
+
+    journalWriter = new SegmentWriter(files.journal(), true);
+    var appender = new Appender(files.journal(), ends.journal(), segmentBytes);
+    journal =
+        new Journal(appender, new LocalLog(journalWriter, journalWorker), listener::onProgress);
+    operations = new Operations(journal);
+
+    long indexEnd = Math.max(ends.index(), files.index().end());
+    cold = new ColdWriter(files, indexEnd, segmentBytes, coldWorker, listener::onProgress);
+    long heapShare = Math.min(LARGEST_CACHE_BYTES, Runtime.getRuntime().maxMemory() / 4);
+    cacheBytes = Math.min(limits.memoryBytes(), heapShare);
+    var loader = new PageLoader(files, coldWorker, cold, journal);
+    cache = new PageCache(cacheBytes, cold, loader);
+    state = new StoreState(cache, operations);
+
+    state.apply(checkpoint.operations());
+    var collector = new Collector(files, new Snapshot(ends, state.summaries(), List.of()));
+    replay(files.journal(), ends);
+    Checkpointer.Writer writer =
+        (snapshot, tables) -> {
+          checkpoints.write(id, snapshot.ends(), tables, snapshot.pages());
+          return collector.advanceTo(snapshot);
+        };
+    checkpointer =
+        new Checkpointer(
+            journal, cold, cache, state, upkeepWorker, writer, 4 * segmentBytes, listener);
+  }
+
+  /** A random number, fixed when the store was made. */
+  public long id() {
+    return id;
+  }
+
+  /** The durable backlog with this positive ID. It is empty if the ID is new. */
+  public Backlog backlog(long backlogId) {
+    return state.backlog(backlogId);
+  }
+
+  /** A new backlog that ends with the process. */
+  public Backlog transientBacklog() {
+    return state.backlog(Backlog.TRANSIENT_ID);
+  }
+
+  public void drop(Backlog backlog) {
+    if (state.drop(backlog) && backlog.isDurable()) {
+      operations.dropBacklog(backlog.id());
+    }
+  }
+
+  /** The owner's notes on what its backlogs are, oldest first. All of it stays in memory. */
+  public Map<String, byte[]> catalog() {
+    return Collections.unmodifiableMap(state.catalog);
+  }
+
+  public void put(String key, byte[] value) {
+    state.catalog.put(key, value);
+    operations.put(key, value);
+  }
+
+  public void delete(String key) {
+    if (state.catalog.remove(key) != null) {
+      operations.delete(key);
+    }
+  }
+
+  public SendLedger ledger() {
+    return state.ledger;
+  }
+
+  /** Writes a held body ahead of the backlog that will take it. */
+  public void persist(Body body) {
+    operations.persist(body);
+  }
+
+  /** Frees the memory of a held body that no backlog has yet. */
+  public void unload(Body body) {
+    if (body.isPersistent()) {
+      persist(body);
+    } else {
+      cold.spill(body);
+    }
+    body.message = null;
+  }
+
+  public long cacheBytes() {
+    return cacheBytes;
+  }
+
+  /** Rises with each durable change. Two readings tell whether there was one in between. */
+  public long changeCount() {
+    return journal.changeCount();
+  }
+
+  /** The batch that covers every change so far. */
+  public long latestBatch() {
+    return journal.latestBatch();
+  }
+
+  public boolean isCommitted(long batch) {
+    return journal.isCommitted(batch);
+  }
+
+  /** Asks for a batch to be committed at once. Otherwise that is left to the next tick. */
+  public void hurry(long batch) {
+    journal.hurry(batch);
+  }
+
+  /** The batch that the next change will be in. */
+  public long openBatch() {
+    return journal.openBatch();
+  }
+
+  /** Has the changes so far written without delay, but not synced. */
+  public void writeSoon() {
+    journal.writeSoon();
+  }
+
+  public StoreLimits limits() {
+    return limits;
+  }
+
+  /** The limit that leaves no room for another message of this kind, if there is one. */
+  public @Nullable Shortage shortage(boolean persistent) {
+    return space.shortage(
+        persistent, persistent ? journal.unwrittenBytes() : cold.unwrittenBytes());
+  }
+
+  /** Whether messages arrive faster than the disk takes them. It passes by itself. */
+  public boolean isBehind() {
+    return journal.unwrittenBytes() + cold.unwrittenBytes() > MOST_UNWRITTEN_BYTES;
+  }
+
+  /** Starts the disk work that is due. Call it between units of work, never inside one. */
+  public void flush() {
+    cache.trim();
+    cold.flush();
+    state.ledger.writeUnsaved(operations);
+    checkpointer.onFlush();
+    if (journal.isDue()) {
+      journal.seal();
+    }
+  }
+
+  /** Call it many times a second, where {@link #flush} could be called. */
+  public void tick(long nowMillis) {
+    state.ledger.writeUnsaved(operations);
+    journal.hurry(journal.latestBatch());
+    space.onTick(nowMillis);
+    checkpointer.onTick(nowMillis, shortage(true) != null || shortage(false) != null);
+    flush();
+  }
+
+  /** Commits everything and takes a last checkpoint. No change may follow. */
+  public void stop(Runnable done) {
+    state.ledger.writeUnsaved(operations);
+    checkpointer.takeLast(done);
+  }
+
+  /** Call it from any thread, once the store's threads have ended. */
+  public void closeFiles() throws IOException {
+    journalWriter.close();
+    cold.closeFiles();
+  }
+
+  private void replay(Segments segments, Snapshot.Ends ends) throws IOException {
+    var replay =
+        new JournalReplay(
+            segments,
+            ends.batch(),
+            ends.journal(),
+            batch -> {
+              state.apply(batch);
+              cache.trim();
+              cold.writeIndexNow();
+            });
+    replay.run();
+    replay.settleTail();
+    journal.continueAfter(replay.lastBatch(), replay.end());
+    state.countDispatchedAsFailed();
+  }
+
+  private static void deleteLeftovers(StoreFiles files) throws IOException {
+    for (Segments.Segment segment : files.spill().list()) {
+      files.spill().delete(segment);
+    }
+    for (String name : files.disk().list()) {
+      if (name.endsWith(Disk.DRAFT_SUFFIX)) {
+        files.disk().delete(name);
+      }
+    }
+  }
+}

@@ -1,0 +1,145 @@
+package io.heraldmq.store;
+
+import io.heraldmq.store.format.ByteReader;
+import io.heraldmq.store.format.ByteWriter;
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.Stream;
+
+/** Everything that a checkpoint records, and the one reader of the operations that change it. */
+final class StoreState {
+  final SendLedger ledger = new SendLedger();
+  final Map<String, byte[]> catalog = new LinkedHashMap<>();
+
+  private final PageCache cache;
+  private final Operations operations;
+  private final Long2ObjectMap<Backlog> durable = new Long2ObjectOpenHashMap<>();
+  private final Set<Backlog> all = new LinkedHashSet<>();
+
+  StoreState(PageCache cache, Operations operations) {
+    this.cache = cache;
+    this.operations = operations;
+  }
+
+  Backlog backlog(long id) {
+    Backlog backlog = durable.get(id);
+    if (backlog == null) {
+      backlog = new Backlog(id, cache, operations);
+      all.add(backlog);
+      if (backlog.isDurable()) {
+        durable.put(id, backlog);
+      }
+    }
+    return backlog;
+  }
+
+  /** False if it was dropped before. */
+  boolean drop(Backlog backlog) {
+    backlog.clear();
+    durable.remove(backlog.id(), backlog);
+    return all.remove(backlog);
+  }
+
+  void apply(ByteReader in) {
+    while (in.hasMore()) {
+      int operation = in.smallNumber();
+      switch (operation) {
+        case Operations.DROP_BACKLOG -> drop(backlog(in.number()));
+        case Operations.PUT -> catalog.put(in.text(), in.bytes());
+        case Operations.DELETE -> catalog.remove(in.text());
+        case Operations.SENT -> ledger.restore(SentNumbers.read(in));
+        case Operations.PAGE -> {
+          PageSummary summary = PageSummary.read(in);
+          backlog(summary.backlogId()).restore(summary);
+        }
+        default -> applyToLane(operation, backlog(in.number()).lane(in.smallNumber()), in);
+      }
+    }
+  }
+
+  /** After a crash, whatever may have gone out counts as having failed once. */
+  void countDispatchedAsFailed() {
+    for (Page page : pages().toList()) {
+      BitSet marked = page.dispatched;
+      for (int slot = marked.nextSetBit(0); slot >= 0; slot = marked.nextSetBit(slot + 1)) {
+        if (page.live.get(slot)) {
+          page.setFailures(slot, page.failures(slot) + 1);
+        }
+      }
+    }
+  }
+
+  /** At an orderly stop, an entry that waits is known not to be out. */
+  void unmarkWaiting() {
+    for (Page page : pages().toList()) {
+      if (page.dispatched.intersects(page.waiting)) {
+        page.dispatched.andNot(page.waiting);
+        page.changed();
+      }
+    }
+  }
+
+  /** Dirty pages must have been stored. */
+  List<PageSummary> summaries() {
+    return pages().filter(page -> page.stored != null).map(Page::summary).toList();
+  }
+
+  /** All but the pages, as operations. */
+  ByteWriter tables() {
+    var out = new ByteWriter();
+    catalog.forEach((key, value) -> Operations.writePut(out, key, value));
+    ledger.writeAll(out);
+    durable.values().stream()
+        .flatMap(Backlog::lanes)
+        .forEach(lane -> Operations.writeLaneEnd(out, lane));
+    return out;
+  }
+
+  private Stream<Page> pages() {
+    return all.stream().flatMap(Backlog::lanes).flatMap(lane -> lane.pages.stream());
+  }
+
+  private static void applyToLane(int operation, Lane lane, ByteReader in) {
+    long sequence = in.number();
+    switch (operation) {
+      case Operations.LANE_END -> lane.end = sequence;
+      case Operations.ENQUEUE -> {
+        long locator = in.number();
+        int recordBytes = in.smallNumber();
+        var placement = new Placement(lane.number, in.number(), in.number());
+        lane.backlog.insert(lane, sequence, locator, recordBytes, placement, true);
+      }
+      case Operations.REMOVE -> ifLive(lane, sequence, lane.backlog::erase);
+      case Operations.SET_FAILURES -> {
+        int count = in.smallNumber();
+        ifLive(lane, sequence, (page, slot) -> page.setFailures(slot, count));
+      }
+      case Operations.MARK_DISPATCHED -> {
+        for (long end = sequence + in.number(); sequence < end; sequence++) {
+          ifLive(
+              lane,
+              sequence,
+              (page, slot) -> {
+                page.dispatched.set(slot);
+                page.changed();
+              });
+        }
+      }
+      default -> throw new IllegalStateException("Unknown operation in the store: " + operation);
+    }
+  }
+
+  private static void ifLive(Lane lane, long sequence, ObjIntConsumer<Page> action) {
+    Page page = lane.pageOf(sequence);
+    if (page != null) {
+      action.accept(page, (int) (sequence - page.first));
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package io.heraldmq.store.log;
+
+import io.heraldmq.store.disk.DiskFile;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Puts chunks in their files. One thread at a time. */
+public final class SegmentWriter implements Closeable {
+  private final Segments segments;
+  private final boolean durable;
+  private @Nullable DiskFile file;
+  private long fileStart;
+  private boolean fileUnsynced;
+  private boolean folderUnsynced;
+
+  public SegmentWriter(Segments segments, boolean durable) {
+    this.segments = segments;
+    this.durable = durable;
+  }
+
+  public void write(List<Chunk> chunks) throws IOException {
+    for (Chunk chunk : chunks) {
+      long offset = chunk.position() - chunk.segmentStart();
+      int size = chunk.bytes().size();
+      fileFor(chunk.segmentStart()).write(offset, chunk.bytes().array(), size);
+      fileUnsynced = true;
+      segments.note(new Segments.Segment(fileStart, offset + size, false));
+    }
+  }
+
+  public void sync() throws IOException {
+    if (file != null && fileUnsynced) {
+      file.sync();
+      fileUnsynced = false;
+    }
+    if (folderUnsynced) {
+      segments.disk().syncFolder();
+      folderUnsynced = false;
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (file != null) {
+      file.close();
+      file = null;
+    }
+  }
+
+  private DiskFile fileFor(long segmentStart) throws IOException {
+    if (file == null || fileStart != segmentStart) {
+      if (durable) {
+        sync();
+      }
+      close();
+      fileStart = segmentStart;
+      folderUnsynced = true;
+      file = segments.disk().write(segments.name(segmentStart, false));
+    }
+    return file;
+  }
+}

@@ -1,0 +1,66 @@
+package io.heraldmq.store.log;
+
+import io.heraldmq.store.disk.DiskFile;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+
+/** A compacted segment: a table of the extents that it kept, and then their bytes. */
+final class SparseFile {
+  // The table's length and checksum.
+  private static final int HEADER_BYTES = 8;
+  private static final int ROW_BYTES = Long.BYTES + Integer.BYTES;
+
+  private final long[] positions;
+  private final long[] offsets;
+
+  private SparseFile(long[] positions, long[] offsets) {
+    this.positions = positions;
+    this.offsets = offsets;
+  }
+
+  /** Returns the file's size. */
+  static long write(DiskFile file, List<Extent> extents, SegmentReader source) throws IOException {
+    var table = ByteBuffer.allocate(HEADER_BYTES + extents.size() * ROW_BYTES);
+    table.position(HEADER_BYTES);
+    long offset = table.capacity();
+    for (Extent extent : extents) {
+      table.putLong(extent.position()).putInt(extent.size());
+      file.write(offset, source.bytes(extent), extent.size());
+      offset += extent.size();
+    }
+    int length = table.capacity() - HEADER_BYTES;
+    table.putInt(0, length).putInt(4, RecordFormat.checksum(table.array(), HEADER_BYTES, length));
+    file.write(0, table.array(), table.capacity());
+    return offset;
+  }
+
+  static SparseFile read(DiskFile file, String path) throws IOException {
+    var header = ByteBuffer.allocate(HEADER_BYTES);
+    file.read(0, header.array());
+    int length = header.getInt(0);
+    var table = ByteBuffer.allocate(length > 0 && length < file.size() ? length : 0);
+    file.read(HEADER_BYTES, table.array());
+    if (!table.hasRemaining()
+        || header.getInt(4) != RecordFormat.checksum(table.array(), 0, length)) {
+      throw new StoreDamagedException(path + " has a damaged table at offset 0.");
+    }
+    long[] positions = new long[length / ROW_BYTES];
+    long[] offsets = new long[positions.length];
+    long offset = HEADER_BYTES + (long) length;
+    for (int row = 0; row < positions.length; row++) {
+      positions[row] = table.getLong();
+      offsets[row] = offset;
+      offset += table.getInt();
+    }
+    return new SparseFile(positions, offsets);
+  }
+
+  /** Meaningful for a kept position only; the record's own check catches any other. */
+  long offsetOf(long position) {
+    int found = Arrays.binarySearch(positions, position);
+    int row = found >= 0 ? found : Math.max(0, -found - 2);
+    return offsets[row] + Math.max(0, position - positions[row]);
+  }
+}
