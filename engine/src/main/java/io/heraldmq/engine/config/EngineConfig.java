@@ -18,11 +18,19 @@ public record EngineConfig(
     boolean anonymousProducerAdvisorySupport,
     Policies policies,
     List<Destination> destinations,
-    long sendFailAfterMillis) {
+    long sendFailAfterMillis,
+    HistoryLimits history) {
   public static final long DEFAULT_SEND_FAIL_AFTER_MILLIS = 60_000;
 
   public static EngineConfig defaults() {
     return new EngineConfig(
-        "localhost", null, true, false, Policies.NONE, List.of(), DEFAULT_SEND_FAIL_AFTER_MILLIS);
+        "localhost",
+        null,
+        true,
+        false,
+        Policies.NONE,
+        List.of(),
+        DEFAULT_SEND_FAIL_AFTER_MILLIS,
+        HistoryLimits.DEFAULTS);
   }
 }

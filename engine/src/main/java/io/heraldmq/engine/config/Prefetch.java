@@ -8,8 +8,8 @@ public record Prefetch(int queue, int browser, int topic, int durableTopic) {
   public static final Prefetch CLIENT_DEFAULTS = new Prefetch(1000, 500, Short.MAX_VALUE, 100);
 
   /** The policy's prefetch where the client asked for its default, and else the client's. */
-  public int grant(ConsumerDetails consumer) {
-    return consumer.prefetch() == CLIENT_DEFAULTS.of(consumer) ? of(consumer) : consumer.prefetch();
+  public int grant(ConsumerDetails consumer, int asked) {
+    return asked == CLIENT_DEFAULTS.of(consumer) ? of(consumer) : asked;
   }
 
   private int of(ConsumerDetails consumer) {

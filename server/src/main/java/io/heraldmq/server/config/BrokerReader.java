@@ -30,7 +30,8 @@ final class BrokerReader {
                 .orElse(defaults.anonymousProducerAdvisorySupport()),
             PolicyMapReader.read(broker),
             DestinationsReader.read(broker),
-            usage.sendFailAfterMillis());
+            usage.sendFailAfterMillis(),
+            defaults.history());
     List<ConnectorConfig> connectors = ConnectorsReader.read(broker);
     ExtensionsReader.read(broker);
     broker.apply(BrokerRules.ALL);

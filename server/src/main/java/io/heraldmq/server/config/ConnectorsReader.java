@@ -4,9 +4,9 @@ import static io.heraldmq.server.config.tree.Rule.notNeeded;
 import static io.heraldmq.server.config.tree.Rule.refuse;
 import static io.heraldmq.server.config.tree.Rule.warn;
 
+import io.heraldmq.engine.config.Spelling;
 import io.heraldmq.server.config.tree.Element;
 import io.heraldmq.server.config.tree.Rule;
-import io.heraldmq.server.config.tree.Spelling;
 import io.heraldmq.server.config.tree.Values;
 import io.heraldmq.server.config.tree.Verdict;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package io.heraldmq.server.config.tree;
 
+import io.heraldmq.engine.config.Spelling;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,6 +1,8 @@
-package io.heraldmq.server.config.tree;
+package io.heraldmq.engine.config;
 
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -22,6 +24,13 @@ public final class Spelling {
       }
     }
     return Optional.ofNullable(nearest);
+  }
+
+  /** The nearest, however far off. */
+  public static String leastUnlike(String written, Collection<String> known) {
+    String start = written.substring(0, Math.min(written.length(), 100)).toLowerCase(Locale.ROOT);
+    return Collections.min(
+        known, Comparator.comparingInt(name -> edits(start, name.toLowerCase(Locale.ROOT))));
   }
 
   private static int edits(String from, String to) {

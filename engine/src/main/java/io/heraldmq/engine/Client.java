@@ -1,0 +1,291 @@
+package io.heraldmq.engine;
+
+import io.heraldmq.engine.event.Event;
+import io.heraldmq.engine.event.EventType;
+import io.heraldmq.message.ConnectionDetails;
+import io.heraldmq.message.ConsumerDetails;
+import io.heraldmq.message.ConsumerId;
+import io.heraldmq.message.Destination;
+import io.heraldmq.message.Message;
+import io.heraldmq.message.ProducerDetails;
+import io.heraldmq.message.ProducerId;
+import io.heraldmq.message.TransactionId;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection's requests, which take effect in the order of the calls. Make each inside {@link
+ * #perform}, unless it takes a {@link Receipt} of its own.
+ */
+public final class Client {
+  /** For {@code lastSeen}: the application may have seen every delivery. */
+  public static final long ALL_SEEN = Long.MAX_VALUE;
+
+  public interface Request {
+    void run() throws Refusal;
+  }
+
+  private static final String CLOSED = "the client closed it";
+
+  final Outbox outbox;
+  final Sends sends;
+
+  private final Core core;
+  private final ConnectionDetails details;
+  private final Peer peer;
+  private final Map<ConsumerId, Consumer> consumers = new LinkedHashMap<>();
+  private final Map<ProducerId, ProducerDetails> producers = new LinkedHashMap<>();
+
+  /** The batch with this client's latest durable change. A reply vouches for all before it. */
+  private long gate;
+
+  private boolean ended;
+
+  Client(Core core, ConnectionDetails details, Peer peer) {
+    this.core = core;
+    this.details = details;
+    this.peer = peer;
+    outbox = new Outbox(core, this, peer);
+    sends = new Sends(core, this, peer);
+  }
+
+  public ConnectionDetails details() {
+    return details;
+  }
+
+  /** Runs a request, and tells the receipt its outcome once that is durable. */
+  public void perform(Receipt receipt, Request request) {
+    long changesBefore = core.changeCount();
+    Refusal refusal = null;
+    try {
+      if (ended) {
+        throw new Refusal(Refusal.Kind.OUT_OF_ORDER, "The connection is closed");
+      }
+      request.run();
+    } catch (Refusal refused) {
+      refusal = refused;
+    }
+    if (core.changeCount() != changesBefore) {
+      awaitEverything();
+    }
+    answer(receipt, refusal);
+  }
+
+  /** Returns the prefetch that the consumer was given. Asking again changes nothing. */
+  public int addConsumer(ConsumerDetails asked) throws Refusal {
+    Consumer consumer = consumers.get(asked.id());
+    if (consumer == null) {
+      consumer = new Consumer(core, this, asked);
+      consumer.open();
+      consumers.put(asked.id(), consumer);
+    }
+    return consumer.prefetch();
+  }
+
+  /** {@code lastSeen} is the ID of the last delivery that the application was given. */
+  public void removeConsumer(ConsumerId id, long lastSeen) {
+    Consumer consumer = consumers.remove(id);
+    if (consumer != null) {
+      consumer.close(lastSeen, CLOSED, true);
+    }
+  }
+
+  public void setPrefetch(ConsumerId id, int prefetch) {
+    Consumer consumer = consumers.get(id);
+    if (consumer != null) {
+      consumer.setPrefetch(prefetch);
+    }
+  }
+
+  /** Allows one delivery: now or never if the time-out is negative, and at any time if it is 0. */
+  public void pull(ConsumerId id, long timeoutMillis) {
+    Consumer consumer = consumers.get(id);
+    if (consumer != null) {
+      consumer.pull(timeoutMillis);
+    }
+  }
+
+  public void acknowledge(Ack ack) throws Refusal {
+    Consumer consumer = consumers.get(ack.consumer());
+    if (consumer != null && !consumer.isBuiltInWatcher()) {
+      consumer.acknowledgements.apply(ack);
+    }
+  }
+
+  public void addProducer(ProducerDetails producer) throws Refusal {
+    if (!producers.containsKey(producer.id())) {
+      Destination destination = producer.destination();
+      if (destination != null) {
+        core.router.placesOf(destination, details);
+      }
+      producers.put(producer.id(), producer);
+      announce(EventType.PRODUCER_STARTED, producer, null);
+    }
+  }
+
+  public void removeProducer(ProducerId id) {
+    ProducerDetails producer = producers.remove(id);
+    if (producer != null) {
+      core.store.ledger().retire(id);
+      announce(EventType.PRODUCER_STOPPED, producer, CLOSED);
+    }
+  }
+
+  /** The producer's details; a send needs no announced producer. */
+  public ProducerDetails producer(ProducerId id) {
+    ProducerDetails producer = producers.get(id);
+    return producer != null ? producer : new ProducerDetails(id, null, 0);
+  }
+
+  /** It may wait for space, behind the producer's earlier sends, while other requests pass it. */
+  public void send(
+      ProducerDetails producer,
+      Message message,
+      @Nullable TransactionId transaction,
+      Receipt receipt) {
+    sends.send(producer, message, transaction, receipt);
+  }
+
+  public void removeSession(long session, long lastSeen) {
+    consumers.keySet().stream()
+        .filter(id -> id.session() == session)
+        .toList()
+        .forEach(id -> removeConsumer(id, lastSeen));
+    producers.keySet().stream()
+        .filter(id -> id.session() == session)
+        .toList()
+        .forEach(this::removeProducer);
+  }
+
+  public void addDestination(Destination destination) throws Refusal {
+    core.destinations.add(destination, details);
+  }
+
+  public void removeDestination(Destination destination) throws Refusal {
+    core.destinations.remove(destination, details);
+  }
+
+  public void unsubscribe(String subscriptionName) throws Refusal {
+    core.subscriptions.unsubscribe(details, subscriptionName);
+  }
+
+  public void begin(TransactionId id) throws Refusal {
+    core.transactions.begin(id, this);
+  }
+
+  /** This connection has done its part of an XA branch. */
+  public void end(TransactionId id) {
+    core.transactions.end(id, this);
+  }
+
+  /** {@code vote} hears, before the receipt, whether there is anything to commit. */
+  public void prepare(
+      TransactionId id, java.util.function.Consumer<Boolean> vote, Receipt receipt) {
+    sends.afterThoseIn(
+        id, () -> perform(receipt, () -> vote.accept(core.transactions.prepare(id, this))));
+  }
+
+  public void commit(TransactionId id, boolean onePhase, Receipt receipt) {
+    sends.afterThoseIn(
+        id, () -> perform(receipt, () -> core.transactions.commit(id, onePhase, this)));
+  }
+
+  public void rollback(TransactionId id) throws Refusal {
+    core.transactions.rollback(id, this);
+  }
+
+  public List<TransactionId> preparedTransactions() {
+    // Another connection's prepare, or its commit, may still be on its way to disk.
+    awaitEverything();
+    return core.transactions.prepared();
+  }
+
+  /** An orderly goodbye. It is confirmed once the sends that wait for space have had an outcome. */
+  public void close(long lastSeen, Receipt receipt) {
+    closeConsumers(lastSeen, CLOSED, true);
+    sends.afterAll(
+        () ->
+            perform(
+                receipt,
+                () -> {
+                  awaitEverything();
+                  List.copyOf(producers.keySet()).forEach(this::removeProducer);
+                  release(CLOSED);
+                }));
+  }
+
+  /** The socket is gone, with or without a {@link #close} before. */
+  public void onDisconnected(String reason) {
+    if (!ended) {
+      release(reason);
+    }
+    outbox.clear();
+  }
+
+  public void onWritable() {
+    core.turns.bookOutput(outbox);
+  }
+
+  /** Whether it has so many unread answers that it must be dropped. */
+  public boolean isOverrun() {
+    return outbox.isOverrun();
+  }
+
+  void evict(String reason) {
+    onDisconnected(reason);
+    peer.disconnect();
+  }
+
+  /** Makes the next replies wait for every change so far, whoever made it. */
+  void awaitEverything() {
+    gate = core.store.latestBatch();
+  }
+
+  void answer(Receipt receipt, @Nullable Refusal refusal) {
+    long after = receipt.wish() == Receipt.Wish.REPLY ? gate : 0;
+    if (refusal != null) {
+      outbox.add(after, () -> receipt.refuse(refusal));
+    } else if (receipt.wish() != Receipt.Wish.NONE) {
+      outbox.add(after, receipt::confirm);
+    }
+    core.turns.request();
+  }
+
+  void endOfMessages(ConsumerDetails consumer) {
+    outbox.add(0, () -> peer.endOfMessages(consumer));
+  }
+
+  void wakeConsumers() {
+    consumers.values().forEach(Consumer::wake);
+  }
+
+  /** Whether it may have acknowledgements to send that someone is waiting for. */
+  boolean isConsuming() {
+    return consumers.values().stream().anyMatch(consumer -> !consumer.isBuiltInWatcher());
+  }
+
+  private void release(String reason) {
+    ended = true;
+    sends.abandon();
+    closeConsumers(ALL_SEEN, reason, false);
+    core.transactions.onClientEnded(this);
+    producers.values().forEach(producer -> announce(EventType.PRODUCER_STOPPED, producer, reason));
+    producers.clear();
+    core.destinations.removeTemporariesOf(details);
+    core.clients.remove(this);
+    core.events.accept(new Event.OfConnection(EventType.CONNECTION_CLOSED, details, reason));
+    core.turns.request();
+  }
+
+  private void closeConsumers(long lastSeen, String reason, boolean orderly) {
+    consumers.values().forEach(consumer -> consumer.close(lastSeen, reason, orderly));
+    consumers.clear();
+  }
+
+  private void announce(EventType type, ProducerDetails producer, @Nullable String reason) {
+    core.events.accept(
+        new Event.OfProducer(type, details, producer, producer.destination(), reason));
+  }
+}

@@ -1,0 +1,22 @@
+package io.heraldmq.engine;
+
+/** The engine's only source of time. */
+public interface Clock {
+  Clock SYSTEM =
+      new Clock() {
+        @Override
+        public long epochMillis() {
+          return System.currentTimeMillis();
+        }
+
+        @Override
+        public long steadyMillis() {
+          return System.nanoTime() / 1_000_000;
+        }
+      };
+
+  long epochMillis();
+
+  /** For time-outs: it never jumps, and its origin means nothing. */
+  long steadyMillis();
+}

@@ -1,0 +1,106 @@
+package io.heraldmq.engine;
+
+import io.heraldmq.engine.advisory.Advisories;
+import io.heraldmq.engine.config.EngineConfig;
+import io.heraldmq.engine.event.EventSink;
+import io.heraldmq.store.Body;
+import io.heraldmq.store.Store;
+import io.heraldmq.store.StoreListener;
+import io.heraldmq.store.format.ByteReader;
+import io.heraldmq.store.format.ByteWriter;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The parts of one engine, which reach each other through this. */
+final class Core implements StoreListener {
+  private static final String NEXT_ID_KEY = "next-backlog-id";
+
+  final EngineConfig config;
+  final Clock clock;
+  final Store store;
+
+  final Turns turns;
+  final Advisories advisories;
+  final EventSink events;
+  final Clients clients = new Clients();
+  final Destinations destinations;
+  final Subscriptions subscriptions;
+  final Router router;
+  final DeadLetters deadLetters;
+  final Transactions transactions;
+  final FlowControl flowControl;
+  final PullTimers pullTimers = new PullTimers();
+
+  private final java.util.function.Consumer<Throwable> onFailure;
+  private final List<Outbox> awaitingCommit = new ArrayList<>();
+  private long lastDeliveryId;
+
+  Core(EngineConfig config, Host host) throws IOException {
+    this.config = config;
+    clock = host.clock();
+    onFailure = host.onFailure();
+    store = new Store(host.disk(), host.limits(), host.threads(), this);
+    turns = new Turns(host.threads().owner(), host.afterInput(), this::flushStore);
+    advisories = new Advisories(config, store, this::newBacklogId, clock::epochMillis);
+    events = advisories;
+    destinations = new Destinations(this);
+    subscriptions = new Subscriptions(this);
+    router = new Router(this);
+    deadLetters = new DeadLetters(this);
+    transactions = new Transactions(this);
+    flowControl = new FlowControl(this);
+    // Above every ID of an earlier run, unless that averaged a billion deliveries a second.
+    lastDeliveryId = clock.epochMillis() << 20;
+  }
+
+  long nextDeliveryId() {
+    return ++lastDeliveryId;
+  }
+
+  long lastDeliveryId() {
+    return lastDeliveryId;
+  }
+
+  /** Never used twice, so that an old reference cannot find a new backlog. */
+  long newBacklogId() {
+    byte[] saved = store.catalog().get(NEXT_ID_KEY);
+    long id = saved == null ? 1 : new ByteReader(saved).number();
+    store.put(NEXT_ID_KEY, new ByteWriter().number(id + 1).toBytes());
+    return id;
+  }
+
+  /** Rises with each change that a client's reply must wait for. */
+  long changeCount() {
+    return store.changeCount() - advisories.historyChanges();
+  }
+
+  void awaitCommit(Outbox outbox) {
+    awaitingCommit.add(outbox);
+  }
+
+  @Override
+  public void onProgress() {
+    awaitingCommit.forEach(Outbox::onCommitted);
+    awaitingCommit.clear();
+    turns.request();
+  }
+
+  @Override
+  public void onFailure(Throwable cause) {
+    turns.stop();
+    onFailure.accept(cause);
+  }
+
+  @Override
+  public Stream<Body> heldBodies() {
+    return transactions.heldBodies();
+  }
+
+  private void flushStore() {
+    flowControl.retry();
+    advisories.beforeFlush();
+    store.flush();
+  }
+}

@@ -1,0 +1,111 @@
+package io.heraldmq.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.heraldmq.message.ConsumerDetails;
+import io.heraldmq.message.Message;
+import io.heraldmq.message.MessageId;
+import io.heraldmq.store.Entry;
+import org.jspecify.annotations.Nullable;
+
+/** A message on its way to a consumer, and afterwards the wait for its acknowledgement. */
+public final class Delivery implements Outbox.Item {
+  final Consumer consumer;
+  final Dispatcher source;
+  final MessageId messageId;
+
+  /** Null for a browser. */
+  final @Nullable Entry entry;
+
+  private final long id;
+  private final long gate;
+  private final int redeliveryCount;
+  private final int bytes;
+  private final boolean firstOfGroup;
+  private @Nullable Message message;
+
+  boolean inWindow = true;
+  boolean settled;
+
+  /** The client withheld it as a duplicate. */
+  boolean withheld;
+
+  /** The transaction that has acknowledged it. */
+  @Nullable Transaction transaction;
+
+  // Two counts of the same failures: a client reports some one way, and some both ways.
+  short rollbacks;
+  short retries;
+
+  Delivery(
+      long id,
+      Consumer consumer,
+      Dispatcher source,
+      Message message,
+      @Nullable Entry entry,
+      int failures,
+      long gate,
+      boolean firstOfGroup) {
+    this.id = id;
+    this.consumer = consumer;
+    this.source = source;
+    this.message = message;
+    this.entry = entry;
+    this.gate = gate;
+    this.firstOfGroup = firstOfGroup;
+    messageId = message.id();
+    redeliveryCount = message.redeliveryCount() + failures;
+    bytes = message.footprintBytes();
+  }
+
+  /** Rises with every delivery of the broker, so it gives their order exactly. */
+  public long id() {
+    return id;
+  }
+
+  public ConsumerDetails consumer() {
+    return consumer.details;
+  }
+
+  public Message message() {
+    return requireNonNull(message);
+  }
+
+  public int redeliveryCount() {
+    return redeliveryCount;
+  }
+
+  public boolean isFirstOfGroup() {
+    return firstOfGroup;
+  }
+
+  @Override
+  public long gate() {
+    return gate;
+  }
+
+  @Override
+  public int bytes() {
+    return bytes;
+  }
+
+  @Override
+  public void writeTo(Peer peer) {
+    if (!consumer.isClosed()) {
+      peer.deliver(this);
+    }
+    message = null;
+  }
+
+  /** Whether it has left the broker. */
+  boolean wasSent() {
+    return message == null;
+  }
+
+  /** Returns the message to its queue. */
+  void putBack(boolean maybeSeen) {
+    if (entry != null) {
+      source.putBack(entry, Math.max(maybeSeen ? 1 : 0, Math.max(rollbacks, retries)));
+    }
+  }
+}

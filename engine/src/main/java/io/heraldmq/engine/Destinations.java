@@ -1,0 +1,256 @@
+package io.heraldmq.engine;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.heraldmq.engine.advisory.AdvisoryNames;
+import io.heraldmq.engine.config.Policy;
+import io.heraldmq.engine.event.Event;
+import io.heraldmq.engine.event.EventType;
+import io.heraldmq.message.ConnectionDetails;
+import io.heraldmq.message.Destination;
+import io.heraldmq.message.DestinationPattern;
+import io.heraldmq.store.Backlog;
+import io.heraldmq.store.format.ByteReader;
+import io.heraldmq.store.format.ByteWriter;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The queues and topics that exist, and the standing interests in those that will. */
+final class Destinations {
+  private static final String QUEUE_KEY = "queue/";
+  private static final int LONGEST_NAME = 4_096;
+  private static final int HEAP_BYTES_EACH = 4_096;
+
+  /** A consumer or subscription that wants every destination that it matches, now or later. */
+  interface Interest {
+    void join(Place place);
+  }
+
+  private final Core core;
+  private final long most = Runtime.getRuntime().maxMemory() / HEAP_BYTES_EACH;
+  private final Map<Destination, Place> places = new LinkedHashMap<>();
+  private final Map<Interest, List<DestinationPattern>> wildcards = new LinkedHashMap<>();
+
+  /** By the ID of the connection that made them. */
+  private final Map<String, Set<Destination>> temporaries = new HashMap<>();
+
+  Destinations(Core core) {
+    this.core = core;
+  }
+
+  void restore() {
+    core.store
+        .catalog()
+        .forEach(
+            (key, value) -> {
+              if (key.startsWith(QUEUE_KEY)) {
+                Destination name = Destination.queue(key.substring(QUEUE_KEY.length()));
+                Backlog backlog = core.store.backlog(new ByteReader(value).number());
+                places.put(name, new Queue(core, name, policyOf(name), backlog));
+                core.advisories.onRestored(name);
+              }
+            });
+  }
+
+  /** For a topic that a stored subscription names. */
+  void restoreTopic(Destination name) {
+    if (!places.containsKey(name)) {
+      install(new Topic(name, policyOf(name)));
+      core.advisories.onRestored(name);
+    }
+  }
+
+  void createConfigured() {
+    core.config.destinations().stream()
+        .flatMap(destination -> destination.parts().stream())
+        .filter(name -> !AdvisoryNames.isAdvisory(name))
+        .forEach(name -> obtainForBroker(name));
+  }
+
+  @Nullable Place find(Destination name) {
+    return places.get(name);
+  }
+
+  /** Creates a missing queue or topic, but never a temporary one. */
+  Place obtain(Destination name, ConnectionDetails by) throws Refusal {
+    Place place = places.get(name);
+    if (place != null) {
+      return place;
+    }
+    if (name.isTemporary()) {
+      throw new Refusal(
+          Refusal.Kind.NO_SUCH_DESTINATION, "The destination " + name + " does not exist");
+    }
+    checkNew(name);
+    return create(name, by);
+  }
+
+  /** As {@link #obtain}, for a message that the broker has accepted and must put somewhere. */
+  Place obtainForBroker(Destination name) {
+    Place place = places.get(name);
+    return place != null ? place : create(name, null);
+  }
+
+  void add(Destination destination, ConnectionDetails by) throws Refusal {
+    for (Destination name : destination.parts()) {
+      if (!places.containsKey(name) && !AdvisoryNames.isAdvisory(name)) {
+        checkNew(name);
+        if (name.isTemporary()) {
+          temporaries.computeIfAbsent(by.connectionId(), id -> new LinkedHashSet<>()).add(name);
+        }
+        create(name, by);
+      }
+    }
+  }
+
+  void remove(Destination destination, ConnectionDetails by) throws Refusal {
+    List<Place> doomed = matching(destination);
+    for (Place place : doomed) {
+      if (place.name.isTemporary()) {
+        checkOwner(place.name, by);
+      }
+      if (place.isInUse()) {
+        throw new Refusal(
+            Refusal.Kind.IN_USE, "Destination still has an active subscription: " + place.name);
+      }
+    }
+    for (Place place : doomed) {
+      temporaries.getOrDefault(by.connectionId(), new HashSet<>()).remove(place.name);
+      destroy(place, by);
+    }
+  }
+
+  void removeTemporariesOf(ConnectionDetails owner) {
+    for (Destination name :
+        requireNonNullElse(temporaries.remove(owner.connectionId()), Set.<Destination>of())) {
+      destroy(requireNonNull(places.get(name)), owner);
+    }
+  }
+
+  /** Creates what a consumer names outright, and checks that it may consume there. */
+  void prepareFor(List<Destination> names, ConnectionDetails consumer) throws Refusal {
+    for (Destination name : names) {
+      if (name.isTemporary()) {
+        obtain(name, consumer);
+        checkOwner(name, consumer);
+      } else if (!new DestinationPattern(name).hasWildcard()) {
+        obtain(name, consumer);
+      }
+    }
+  }
+
+  void register(Interest interest, List<Destination> names) {
+    names.stream().flatMap(name -> matching(name).stream()).distinct().forEach(interest::join);
+    List<DestinationPattern> patterns = wildcardsIn(names);
+    if (!patterns.isEmpty()) {
+      wildcards.put(interest, patterns);
+    }
+  }
+
+  /** It joins nothing new from now on. */
+  void unregister(Interest interest) {
+    wildcards.remove(interest);
+  }
+
+  Policy policyOf(Destination name) {
+    Place place = places.get(name);
+    return place != null ? place.policy : core.config.policies().of(name);
+  }
+
+  /** A copy, since work on one queue can create another. */
+  Stream<Dispatcher> dispatchers() {
+    return List.copyOf(places.values()).stream()
+        .filter(Queue.class::isInstance)
+        .map(place -> ((Queue) place).dispatcher);
+  }
+
+  List<Place> matching(Destination destination) {
+    List<Destination> names = destination.parts();
+    List<DestinationPattern> patterns = wildcardsIn(names);
+    Stream<Place> wild =
+        patterns.isEmpty()
+            ? Stream.empty()
+            : places.values().stream().filter(place -> matchesAny(patterns, place.name));
+    return Stream.concat(names.stream().map(places::get).filter(Objects::nonNull), wild)
+        .distinct()
+        .toList();
+  }
+
+  private static List<DestinationPattern> wildcardsIn(List<Destination> names) {
+    return names.stream()
+        .filter(name -> !name.isTemporary())
+        .map(DestinationPattern::new)
+        .filter(DestinationPattern::hasWildcard)
+        .toList();
+  }
+
+  private static boolean matchesAny(List<DestinationPattern> patterns, Destination name) {
+    return patterns.stream().anyMatch(pattern -> pattern.matches(name));
+  }
+
+  private void checkNew(Destination name) throws Refusal {
+    if (name.name().isEmpty() || name.name().length() > LONGEST_NAME) {
+      throw new Refusal(
+          Refusal.Kind.INVALID_DESTINATION,
+          "A destination's name must have 1 to %d characters".formatted(LONGEST_NAME));
+    }
+    if (places.size() >= most) {
+      throw new Refusal(
+          Refusal.Kind.NO_SPACE,
+          "Cannot create %s: the broker's heap allows %d destinations".formatted(name, most));
+    }
+  }
+
+  private void checkOwner(Destination name, ConnectionDetails client) throws Refusal {
+    if (!temporaries.getOrDefault(client.connectionId(), Set.of()).contains(name)) {
+      throw new Refusal(
+          Refusal.Kind.INVALID_DESTINATION, name + " belongs to the connection that created it");
+    }
+  }
+
+  private Place create(Destination name, @Nullable ConnectionDetails by) {
+    Place place;
+    if (name.isTopic()) {
+      place = new Topic(name, policyOf(name));
+    } else if (name.isTemporary()) {
+      place = new Queue(core, name, policyOf(name), core.store.transientBacklog());
+    } else {
+      long id = core.newBacklogId();
+      core.store.put(QUEUE_KEY + name.name(), new ByteWriter().number(id).toBytes());
+      place = new Queue(core, name, policyOf(name), core.store.backlog(id));
+    }
+    install(place);
+    core.events.accept(new Event.OfDestination(EventType.DESTINATION_CREATED, name, by));
+    return place;
+  }
+
+  private void install(Place place) {
+    places.put(place.name, place);
+    wildcards.forEach(
+        (interest, patterns) -> {
+          if (matchesAny(patterns, place.name)) {
+            interest.join(place);
+          }
+        });
+  }
+
+  private void destroy(Place place, @Nullable ConnectionDetails by) {
+    places.remove(place.name);
+    if (place instanceof Queue queue) {
+      if (queue.storesMessages()) {
+        core.store.delete(QUEUE_KEY + place.name.name());
+      }
+      queue.dispatcher.destroy();
+    }
+    core.events.accept(new Event.OfDestination(EventType.DESTINATION_REMOVED, place.name, by));
+  }
+}

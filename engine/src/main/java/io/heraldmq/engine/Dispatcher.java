@@ -1,0 +1,335 @@
+package io.heraldmq.engine;
+
+import io.heraldmq.engine.config.Policy;
+import io.heraldmq.engine.event.Event;
+import io.heraldmq.engine.event.EventType;
+import io.heraldmq.message.ConnectionDetails;
+import io.heraldmq.message.ConsumerId;
+import io.heraldmq.message.Destination;
+import io.heraldmq.message.Message;
+import io.heraldmq.message.selector.Selector;
+import io.heraldmq.store.Backlog;
+import io.heraldmq.store.Body;
+import io.heraldmq.store.Cursor;
+import io.heraldmq.store.Entry;
+import io.heraldmq.store.Placement;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands the messages of one backlog, a queue's or a subscription's, to its consumers. Each consumer
+ * has its own cursor, so what one cannot take holds up no other.
+ */
+final class Dispatcher extends Turns.Task {
+  // Small enough that a scan of a long backlog cannot hold up another connection.
+  private static final int STEPS_PER_TURN = 2_048;
+
+  // After a crash, up to this many messages past the last delivery come back flagged as well.
+  private static final int MARK_AHEAD = 256;
+
+  private static final Comparator<Attachment> NEXT_TO_SERVE =
+      (a, b) ->
+          a.consumer.details.priority() != b.consumer.details.priority()
+              ? Integer.compare(b.consumer.details.priority(), a.consumer.details.priority())
+              : Long.compare(a.turn, b.turn);
+
+  enum Role {
+    QUEUE,
+    SUBSCRIPTION,
+    ADVISORIES
+  }
+
+  final Role role;
+  final Destination name;
+  final Policy policy;
+  final Backlog backlog;
+
+  private final Core core;
+  private final List<Attachment> attachments = new ArrayList<>(1);
+  private final PriorityQueue<Attachment> ready = new PriorityQueue<>(1, NEXT_TO_SERVE);
+  private final List<Attachment> starved = new ArrayList<>(0);
+  private final Runnable feedStarved = this::feedStarved;
+  private final Groups groups = new Groups(this::rewindAll);
+  private final Shedding shedding;
+  private @Nullable Attachment exclusive;
+  private @Nullable Runnable onSettled;
+  private int consumerCount;
+  private long turns;
+  private int stepsLeft;
+  private boolean someoneAsked;
+  private boolean destroyed;
+
+  Dispatcher(Core core, Role role, Destination name, Policy policy, Backlog backlog) {
+    this.core = core;
+    this.role = role;
+    this.name = name;
+    this.policy = policy;
+    this.backlog = backlog;
+    shedding = new Shedding(core, this);
+  }
+
+  void add(Body body, Placement placement, long gate) {
+    if (!destroyed) {
+      Placement place =
+          policy.prioritizedMessages()
+              ? placement
+              : new Placement(
+                  Message.DEFAULT_PRIORITY, placement.deadlineMillis(), placement.group());
+      backlog.add(body, place, gate);
+      feedStarved();
+    }
+  }
+
+  Attachment attach(Consumer consumer, @Nullable Selector selector) {
+    boolean browser = consumer.details.browser();
+    var attachment =
+        new Attachment(
+            consumer, this, browser ? backlog.browsingCursor() : backlog.cursor(), selector);
+    attachments.add(attachment);
+    consumerCount += browser ? 0 : 1;
+    if (isExclusive(attachment)) {
+      chooseExclusive();
+    }
+    return attachment;
+  }
+
+  void detach(Attachment attachment) {
+    attachments.remove(attachment);
+    ready.remove(attachment);
+    starved.remove(attachment);
+    attachment.cursor.close();
+    consumerCount -= attachment.isBrowser() ? 0 : 1;
+    groups.onLeft(attachment);
+    if (attachment.equals(exclusive)) {
+      exclusive = null;
+      chooseExclusive();
+      feedStarved();
+    }
+  }
+
+  /** Its consumer has room. */
+  void wake(Attachment attachment) {
+    if (attachment.state == Attachment.State.FULL) {
+      line(attachment);
+    }
+    if (backlog.waitingCount() > 0 || attachment.isBrowser()) {
+      core.turns.book(this);
+    }
+  }
+
+  /** Has the attachment looked again, and its consumer told if there is nothing for it. */
+  void ask(Attachment attachment) {
+    attachment.exhausted = false;
+    if (starved.remove(attachment) || attachment.state == Attachment.State.FULL) {
+      line(attachment);
+    }
+    someoneAsked = true;
+    core.turns.book(this);
+  }
+
+  boolean hasConsumers() {
+    return consumerCount > 0;
+  }
+
+  boolean isDestroyed() {
+    return destroyed;
+  }
+
+  void onSettled(Runnable listener) {
+    onSettled = listener;
+  }
+
+  /** Removes an entry that a consumer, if it is still known, has consumed for good. */
+  void consume(Entry entry, @Nullable Consumer by) {
+    if (role != Role.ADVISORIES && core.events.wantsAny(EventType.MESSAGE_CONSUMED)) {
+      entry.removeAndRead(message -> announce(EventType.MESSAGE_CONSUMED, message, by));
+    } else {
+      entry.remove();
+    }
+    if (onSettled != null) {
+      onSettled.run();
+    }
+  }
+
+  void putBack(Entry entry, int newFailures) {
+    if (newFailures > 0 || policy.persistJmsRedelivered()) {
+      entry.setFailures(entry.failures() + newFailures);
+    }
+    entry.putBack();
+    feedStarved();
+  }
+
+  /** The message as this backlog's consumers see it. */
+  Message present(Message stored) {
+    return role == Role.QUEUE ? stored.routedTo(name) : stored;
+  }
+
+  void sweepIfDue(long steadyMillis) {
+    shedding.sweepIfDue(steadyMillis);
+  }
+
+  void destroy() {
+    destroyed = true;
+    core.store.drop(backlog);
+    List.copyOf(attachments).forEach(attachment -> attachment.consumer.onGone(attachment));
+  }
+
+  @Override
+  public void run() {
+    long nowMillis = core.clock.epochMillis();
+    stepsLeft = STEPS_PER_TURN;
+    // With nothing waiting, idle consumers stay in line unasked, however many they are.
+    while (!ready.isEmpty()
+        && stepsLeft > 0
+        && (backlog.waitingCount() > 0 || someoneAsked || attachments.size() > consumerCount)) {
+      Attachment next = ready.remove();
+      next.state = serve(next, nowMillis);
+      switch (next.state) {
+        case READY -> line(next);
+        case STARVED -> starved.add(next);
+        case FULL -> {}
+      }
+    }
+    if (stepsLeft <= 0) {
+      core.turns.book(this);
+    } else {
+      someoneAsked = false;
+    }
+    shedding.afterDispatch(attachments);
+  }
+
+  private Attachment.State serve(Attachment attachment, long nowMillis) {
+    Cursor cursor = attachment.cursor;
+    boolean browser = attachment.isBrowser();
+    if (exclusive != null && !browser && !attachment.equals(exclusive)) {
+      return exhaust(attachment);
+    }
+    if (!attachment.consumer.hasRoom()) {
+      return Attachment.State.FULL;
+    }
+    while (stepsLeft-- > 0) {
+      Cursor.Step step = cursor.locate(feedStarved);
+      if (step == Cursor.Step.FOUND
+          && !browser
+          && exclusive == null
+          && groups.isOthers(cursor, attachment)) {
+        cursor.skip();
+        continue;
+      }
+      step = step == Cursor.Step.FOUND ? cursor.load(feedStarved) : step;
+      if (step != Cursor.Step.FOUND) {
+        attachment.exhausted = false;
+        return step == Cursor.Step.END ? exhaust(attachment) : Attachment.State.STARVED;
+      }
+      Message message = present(cursor.message());
+      if (message.hasExpired(nowMillis) && !browser) {
+        core.deadLetters.expire(this, cursor.take(), message);
+      } else if (message.hasExpired(nowMillis) || !attachment.selects(message, cursor.failures())) {
+        cursor.skip();
+      } else {
+        deliver(attachment, message);
+        break;
+      }
+    }
+    return Attachment.State.READY;
+  }
+
+  private static Attachment.State exhaust(Attachment attachment) {
+    attachment.exhausted = true;
+    attachment.consumer.onExhausted();
+    return Attachment.State.STARVED;
+  }
+
+  private void deliver(Attachment attachment, Message message) {
+    Cursor cursor = attachment.cursor;
+    Consumer consumer = attachment.consumer;
+    long id = core.nextDeliveryId();
+    if (attachment.isBrowser()) {
+      consumer.deliver(
+          new Delivery(id, consumer, this, message, null, cursor.failures(), cursor.gate(), false));
+      cursor.skip();
+      return;
+    }
+    long group = role == Role.QUEUE ? cursor.group() : Groups.NONE;
+    long rank = cursor.rank();
+    Entry entry = cursor.take();
+    boolean takesTheNext = attachment.selector == null && !policy.persistJmsRedelivered();
+    entry.markDispatched(takesTheNext ? MARK_AHEAD : 1);
+    var delivery =
+        new Delivery(
+            id,
+            consumer,
+            this,
+            message,
+            entry,
+            entry.failures(),
+            entry.gate(),
+            groups.isUnclaimed(group));
+    consumer.deliver(delivery);
+    if (group != Groups.NONE) {
+      groups.onDelivered(group, rank, message.groupSequence(), attachment, delivery);
+    }
+    if (role != Role.ADVISORIES) {
+      announce(EventType.MESSAGE_DISPATCHED, message, consumer);
+    }
+  }
+
+  private void announce(EventType type, Message message, @Nullable Consumer to) {
+    Destination at = role == Role.QUEUE ? name : message.destination();
+    if (core.events.wants(type, at)) {
+      ConnectionDetails connection = to == null ? null : to.client.details();
+      ConsumerId consumer = to == null ? null : to.details.id();
+      core.events.accept(new Event.OfMessage(type, at, message, connection, consumer, null, 0));
+    }
+  }
+
+  private void line(Attachment attachment) {
+    attachment.state = Attachment.State.READY;
+    attachment.turn = ++turns;
+    ready.add(attachment);
+  }
+
+  private void feedStarved() {
+    if (!starved.isEmpty()) {
+      for (Attachment attachment : starved) {
+        // It keeps its turn: it has had nothing since.
+        attachment.state = Attachment.State.READY;
+        ready.add(attachment);
+      }
+      starved.clear();
+    }
+    if (!attachments.isEmpty()) {
+      core.turns.book(this);
+    }
+  }
+
+  private void rewindAll() {
+    attachments.stream()
+        .filter(attachment -> !attachment.isBrowser())
+        .forEach(attachment -> attachment.cursor.rewind());
+    feedStarved();
+  }
+
+  private boolean isExclusive(Attachment attachment) {
+    return role == Role.QUEUE && !attachment.isBrowser() && attachment.consumer.details.exclusive();
+  }
+
+  /** The oldest of the highest priority. */
+  private void chooseExclusive() {
+    Attachment before = exclusive;
+    for (Attachment attachment : attachments) {
+      if (isExclusive(attachment)
+          && (exclusive == null
+              || attachment.consumer.details.priority() > exclusive.consumer.details.priority())) {
+        exclusive = attachment;
+      }
+    }
+    if (exclusive != null && !exclusive.equals(before)) {
+      // It takes every group, and may have skipped some before.
+      exclusive.cursor.rewind();
+    }
+  }
+}

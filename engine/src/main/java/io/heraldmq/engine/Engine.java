@@ -1,0 +1,93 @@
+package io.heraldmq.engine;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.heraldmq.engine.advisory.Origin;
+import io.heraldmq.engine.config.EngineConfig;
+import io.heraldmq.engine.event.Event;
+import io.heraldmq.engine.event.EventType;
+import io.heraldmq.message.ConnectionDetails;
+import java.io.IOException;
+import java.util.stream.Stream;
+
+/** One broker's state and rules. After construction, use it on the engine thread only. */
+public final class Engine {
+  /** How often to call {@link #tick}. */
+  public static final long TICK_MILLIS = 25;
+
+  private static final long HOUSEKEEPING_MILLIS = 100;
+
+  private final Core core;
+  private long housekeptMillis;
+  private boolean stopping;
+
+  /** Recovers the store. Nothing runs on the engine thread before {@link #start}. */
+  public Engine(EngineConfig config, Host host) throws IOException {
+    core = new Core(config, host);
+    housekeptMillis = core.clock.steadyMillis();
+  }
+
+  /** The URL is where clients reach this broker, for advisories to name. */
+  public void start(String url) {
+    core.advisories.setOrigin(new Origin(brokerId(), brokerName(), url));
+    core.events.accept(new Event.BrokerStarted());
+    core.destinations.restore();
+    core.subscriptions.restore();
+    core.transactions.restore();
+    core.destinations.createConfigured();
+    core.turns.request();
+  }
+
+  /** The same after a restart, since XA clients tell brokers apart by it. */
+  public String brokerId() {
+    return requireNonNullElse(
+        core.config.brokerId(),
+        "ID:herald-" + Long.toUnsignedString(core.store.id(), Character.MAX_RADIX));
+  }
+
+  public String brokerName() {
+    return core.config.brokerName();
+  }
+
+  public Client connect(ConnectionDetails details, Peer peer) throws Refusal {
+    if (stopping) {
+      throw new Refusal(Refusal.Kind.OUT_OF_ORDER, "The broker is stopping");
+    }
+    var client = new Client(core, details, peer);
+    core.clients.admit(client);
+    core.events.accept(new Event.OfConnection(EventType.CONNECTION_OPENED, details, null));
+    core.turns.request();
+    return client;
+  }
+
+  public void tick() {
+    if (stopping) {
+      return;
+    }
+    long steadyMillis = core.clock.steadyMillis();
+    core.pullTimers.endThoseDue(steadyMillis);
+    core.flowControl.onTick();
+    if (steadyMillis - housekeptMillis >= HOUSEKEEPING_MILLIS) {
+      housekeptMillis = steadyMillis;
+      Stream.concat(core.destinations.dispatchers(), core.subscriptions.dispatchers())
+          .forEach(dispatcher -> dispatcher.sweepIfDue(steadyMillis));
+      core.advisories.forgetOldEvents();
+    }
+    core.advisories.beforeFlush();
+    core.store.tick(steadyMillis);
+  }
+
+  /** Ends every client and makes everything durable. {@code done} never runs if the store fails. */
+  public void stop(Runnable done) {
+    stopping = true;
+    core.clients.all().forEach(client -> client.evict("the broker stopped"));
+    core.turns.stop();
+    core.advisories.beforeFlush();
+    core.store.stop(done);
+  }
+
+  /** Call it from any thread, once the engine's and the store's threads have ended. */
+  public void closeFiles() throws IOException {
+    core.store.closeFiles();
+  }
+}

@@ -1,0 +1,118 @@
+package io.heraldmq.engine;
+
+import io.heraldmq.engine.event.Event;
+import io.heraldmq.engine.event.EventType;
+import io.heraldmq.message.ConnectionDetails;
+import io.heraldmq.message.Message;
+import io.heraldmq.message.ProducerDetails;
+import io.heraldmq.store.Shortage;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides whether there is space for a message, and retries the clients that are held back. */
+final class FlowControl {
+  private static final Logger LOG = LoggerFactory.getLogger(FlowControl.class);
+
+  // A destination that hovers at its limit would otherwise raise events for every message.
+  private static final long EVENT_PAUSE_MILLIS = 1_000;
+  private static final long LOG_PAUSE_MILLIS = 30_000;
+
+  private final Core core;
+  private final Set<Sends> heldBack = new LinkedHashSet<>();
+  private final Recent announced = new Recent(EVENT_PAUSE_MILLIS);
+  private final Recent logged = new Recent(LOG_PAUSE_MILLIS);
+
+  FlowControl(Core core) {
+    this.core = core;
+  }
+
+  /** What to tell the producer if it cannot wait; null if the message fits everywhere. */
+  @Nullable Refusal check(
+      List<Place> places, Message message, ConnectionDetails connection, ProducerDetails producer) {
+    for (Place place : places) {
+      Shortage shortage = shortageAt(place, message.persistent());
+      if (shortage != null) {
+        String text =
+            "%s is full: %s has reached %,d of %,d bytes"
+                .formatted(
+                    place.name, shortage.limitName(), shortage.usedBytes(), shortage.limitBytes());
+        long nowMillis = core.clock.steadyMillis();
+        if (logged.add(shortage.limitName(), nowMillis)) {
+          LOG.warn("{}. Its producers are held back until consumers make room.", text);
+        }
+        if (announced.add(place.name, nowMillis)) {
+          core.events.accept(new Event.Full(place.name, shortage));
+        }
+        if (announced.add(List.of(place.name, producer.id()), nowMillis)) {
+          core.events.accept(
+              new Event.OfProducer(
+                  EventType.PRODUCER_FAST, connection, producer, place.name, text));
+        }
+        return new Refusal(Refusal.Kind.NO_SPACE, text);
+      }
+    }
+    return null;
+  }
+
+  void watch(Sends sends) {
+    heldBack.add(sends);
+  }
+
+  void onTick() {
+    if (!heldBack.isEmpty()) {
+      core.turns.request();
+    }
+  }
+
+  void retry() {
+    if (heldBack.isEmpty()) {
+      return;
+    }
+    List<Sends> waiting = new ArrayList<>(heldBack);
+    heldBack.clear();
+    waiting.removeIf(sends -> !sends.retry());
+    // Whoever goes first takes the room that there is, so they take turns at it.
+    Collections.rotate(waiting, -1);
+    heldBack.addAll(waiting);
+  }
+
+  private @Nullable Shortage shortageAt(Place place, boolean persistent) {
+    if (!place.keepsMessages()) {
+      return null;
+    }
+    boolean stored = persistent && place.storesMessages();
+    if (!stored && place.policy.capsBacklog()) {
+      long used = place.transientBytes();
+      if (used >= place.policy.memoryLimitBytes()) {
+        return new Shortage("memoryLimit of " + place.name, used, place.policy.memoryLimitBytes());
+      }
+    }
+    return core.store.shortage(stored);
+  }
+
+  /** A set that empties itself at intervals. */
+  private static final class Recent {
+    private final long periodMillis;
+    private final Set<Object> keys = new HashSet<>();
+    private long sinceMillis;
+
+    Recent(long periodMillis) {
+      this.periodMillis = periodMillis;
+    }
+
+    boolean add(Object key, long nowMillis) {
+      if (keys.isEmpty() || nowMillis - sinceMillis >= periodMillis) {
+        keys.clear();
+        sinceMillis = nowMillis;
+      }
+      return keys.add(key);
+    }
+  }
+}

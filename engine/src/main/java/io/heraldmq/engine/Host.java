@@ -1,0 +1,21 @@
+package io.heraldmq.engine;
+
+import io.heraldmq.store.StoreLimits;
+import io.heraldmq.store.StoreThreads;
+import io.heraldmq.store.disk.Disk;
+import java.util.concurrent.Executor;
+
+/**
+ * All that an engine needs from the world, so that a simulation can supply it too.
+ *
+ * @param threads the engine runs on the store's owner thread
+ * @param afterInput runs a task on that thread, but only once waiting input has been read
+ * @param onFailure told when the store fails, after which nothing more is confirmed
+ */
+public record Host(
+    Disk disk,
+    StoreLimits limits,
+    StoreThreads threads,
+    Executor afterInput,
+    Clock clock,
+    java.util.function.Consumer<Throwable> onFailure) {}

@@ -1,0 +1,106 @@
+package io.heraldmq.engine;
+
+import io.heraldmq.message.MessageId;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One consumer's unacknowledged deliveries, in the order of dispatch, and its prefetch window. */
+final class InFlight {
+  static final int NOT_FOUND = -1;
+
+  // Settled deliveries stay in place until they are most of the list, so indexes hold during an
+  // ack.
+  private final ArrayList<Delivery> deliveries = new ArrayList<>(0);
+  private int head;
+  private int open;
+  private int inWindow;
+
+  /** The deliveries before this index have all left the window. */
+  private int windowFrom;
+
+  void add(Delivery delivery) {
+    if (deliveries.size() > 2 * open + 16) {
+      deliveries.removeIf(old -> old.settled);
+      head = 0;
+      windowFrom = 0;
+    }
+    deliveries.add(delivery);
+    open++;
+    inWindow++;
+  }
+
+  /** How many count against the prefetch. */
+  int inWindow() {
+    return inWindow;
+  }
+
+  /** The index of the oldest that may be open. */
+  int head() {
+    return head;
+  }
+
+  Delivery get(int index) {
+    return deliveries.get(index);
+  }
+
+  /** The index of exactly this delivery, open or settled. */
+  int indexOf(Ack.Ref ref) {
+    int low = 0;
+    int high = deliveries.size() - 1;
+    if (head <= high && deliveries.get(head).id() == ref.deliveryId()) {
+      low = head;
+      high = head;
+    }
+    while (low <= high) {
+      int middle = (low + high) >>> 1;
+      Delivery delivery = deliveries.get(middle);
+      if (delivery.id() == ref.deliveryId()) {
+        return delivery.messageId.sequence() == ref.message().sequence() ? middle : NOT_FOUND;
+      } else if (delivery.id() < ref.deliveryId()) {
+        low = middle + 1;
+      } else {
+        high = middle - 1;
+      }
+    }
+    return NOT_FOUND;
+  }
+
+  /** The index of the oldest open delivery of this message. */
+  int indexOf(MessageId message) {
+    for (int index = head; index < deliveries.size(); index++) {
+      Delivery delivery = deliveries.get(index);
+      if (!delivery.settled && delivery.messageId.equals(message)) {
+        return index;
+      }
+    }
+    return NOT_FOUND;
+  }
+
+  void leaveWindow(Delivery delivery) {
+    if (delivery.inWindow) {
+      delivery.inWindow = false;
+      inWindow--;
+    }
+  }
+
+  void leaveWindowUpTo(int last) {
+    for (; windowFrom <= last; windowFrom++) {
+      leaveWindow(deliveries.get(windowFrom));
+    }
+  }
+
+  void settle(Delivery delivery) {
+    if (!delivery.settled) {
+      leaveWindow(delivery);
+      delivery.settled = true;
+      open--;
+      while (head < deliveries.size() && deliveries.get(head).settled) {
+        head++;
+      }
+    }
+  }
+
+  List<Delivery> open() {
+    return deliveries.stream().filter(delivery -> !delivery.settled).toList();
+  }
+}

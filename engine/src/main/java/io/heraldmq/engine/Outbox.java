@@ -1,0 +1,99 @@
+package io.heraldmq.engine;
+
+import java.util.ArrayDeque;
+
+/** What is to be written to one client, in order, each item once its batch has committed. */
+final class Outbox extends Turns.Task {
+  private static final long ROOM_BYTES = 512 << 10;
+
+  /** Only a client that asks and asks but never reads gets here. */
+  private static final int MOST_ITEMS = 1 << 18;
+
+  interface Item {
+    long gate();
+
+    int bytes();
+
+    void writeTo(Peer peer);
+  }
+
+  private record Notice(long gate, Runnable write) implements Item {
+    @Override
+    public int bytes() {
+      return 0;
+    }
+
+    @Override
+    public void writeTo(Peer peer) {
+      write.run();
+    }
+  }
+
+  private final Core core;
+  private final Client client;
+  private final Peer peer;
+  private final ArrayDeque<Item> items = new ArrayDeque<>();
+  private long bytes;
+  private boolean awaitingCommit;
+  private boolean ranOutOfRoom;
+
+  Outbox(Core core, Client client, Peer peer) {
+    this.core = core;
+    this.client = client;
+    this.peer = peer;
+  }
+
+  /** Whether another delivery fits. If not, the client's consumers are woken once one does. */
+  boolean hasRoom(int timesTheUsual) {
+    boolean room = bytes < ROOM_BYTES * timesTheUsual;
+    ranOutOfRoom |= !room;
+    return room;
+  }
+
+  void add(Item item) {
+    items.add(item);
+    bytes += item.bytes();
+    core.store.hurry(item.gate());
+    core.turns.bookOutput(this);
+  }
+
+  void add(long gate, Runnable write) {
+    add(new Notice(gate, write));
+  }
+
+  boolean isOverrun() {
+    return items.size() > MOST_ITEMS;
+  }
+
+  void clear() {
+    items.clear();
+    bytes = 0;
+  }
+
+  void onCommitted() {
+    awaitingCommit = false;
+    core.turns.bookOutput(this);
+  }
+
+  @Override
+  public void run() {
+    while (!items.isEmpty() && core.store.isCommitted(items.peek().gate()) && peer.isWritable()) {
+      Item item = items.remove();
+      bytes -= item.bytes();
+      item.writeTo(peer);
+    }
+    peer.flush();
+    if (!items.isEmpty() && !core.store.isCommitted(items.peek().gate())) {
+      if (!awaitingCommit) {
+        awaitingCommit = true;
+        core.awaitCommit(this);
+      }
+    } else if (!items.isEmpty() && peer.isWritable()) {
+      core.turns.bookOutput(this);
+    }
+    if (ranOutOfRoom && bytes < ROOM_BYTES) {
+      ranOutOfRoom = false;
+      client.wakeConsumers();
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package io.heraldmq.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.heraldmq.message.Destination;
+import io.heraldmq.message.TransactionId;
+import io.heraldmq.store.Backlog;
+import io.heraldmq.store.Body;
+import io.heraldmq.store.Entry;
+import io.heraldmq.store.Placement;
+import io.heraldmq.store.format.ByteReader;
+import io.heraldmq.store.format.ByteWriter;
+import io.heraldmq.store.format.NameFormat;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Keeps prepared XA transactions in the store's catalog, and brings them back after a restart. */
+final class PreparedTransactions {
+  private static final String KEY = "prepared/";
+
+  private final Core core;
+
+  PreparedTransactions(Core core) {
+    this.core = core;
+  }
+
+  void save(Transaction transaction) {
+    Backlog keepsake = core.store.backlog(core.newBacklogId());
+    transaction.keepsake = keepsake;
+    var out = new ByteWriter();
+    NameFormat.write(out, transaction.id);
+    for (Routing routing : transaction.route()) {
+      for (Routing.Copy copy : routing.copies()) {
+        if (copy.isStored()) {
+          keepsake.add(copy.body(), Placement.PLAIN, 0);
+          writeCopy(out.flag(true), copy, routing.placement());
+        }
+      }
+    }
+    out.flag(false);
+    transaction
+        .consumed()
+        .filter(consumed -> consumed.entry().isDurable())
+        .forEach(
+            consumed ->
+                consumed.entry().writeReference(out.number(consumed.source().backlog.id())));
+    core.store.put(KEY + keepsake.id(), out.toBytes());
+  }
+
+  void forget(Transaction transaction) {
+    if (transaction.keepsake != null) {
+      core.store.delete(KEY + transaction.keepsake.id());
+      core.store.drop(transaction.keepsake);
+    }
+  }
+
+  List<Transaction> restore(TransactionBudget budget) {
+    Map<Long, Dispatcher> dispatchers =
+        Stream.concat(core.destinations.dispatchers(), core.subscriptions.dispatchers())
+            .collect(
+                Collectors.toMap(dispatcher -> dispatcher.backlog.id(), dispatcher -> dispatcher));
+    List<Transaction> restored = new ArrayList<>();
+    core.store
+        .catalog()
+        .forEach(
+            (key, value) -> {
+              if (key.startsWith(KEY)) {
+                var in = new ByteReader(value);
+                TransactionId id = requireNonNull(NameFormat.optionalTransactionId(in));
+                var transaction = new Transaction(core, budget, id, null);
+                transaction.keepsake =
+                    core.store.backlog(Long.parseLong(key.substring(KEY.length())));
+                while (in.flag()) {
+                  transaction.restore(readCopy(in, dispatchers));
+                }
+                while (in.hasMore()) {
+                  restoreConsumed(in, dispatchers, transaction);
+                }
+                restored.add(transaction);
+              }
+            });
+    return restored;
+  }
+
+  private static void writeCopy(ByteWriter out, Routing.Copy copy, Placement placement) {
+    NameFormat.write(out, copy.destination());
+    copy.body().writeReference(out);
+    out.number(placement.lane()).number(placement.deadlineMillis()).number(placement.group());
+    copy.takers().stream()
+        .filter(taker -> taker.backlog.isDurable())
+        .forEach(taker -> out.number(taker.backlog.id()));
+    out.number(0);
+  }
+
+  private static Routing readCopy(ByteReader in, Map<Long, Dispatcher> dispatchers) {
+    Destination destination = NameFormat.destination(in);
+    Body body = Body.readReference(in);
+    var placement = new Placement(in.smallNumber(), in.number(), in.number());
+    List<Dispatcher> takers =
+        Stream.generate(in::number)
+            .takeWhile(id -> id != 0)
+            .map(dispatchers::get)
+            .filter(Objects::nonNull)
+            .toList();
+    return new Routing(null, placement, List.of(new Routing.Copy(destination, body, takers)));
+  }
+
+  private static void restoreConsumed(
+      ByteReader in, Map<Long, Dispatcher> dispatchers, Transaction transaction) {
+    Dispatcher source = dispatchers.get(in.number());
+    int lane = in.smallNumber();
+    long sequence = in.number();
+    Entry entry = source == null ? null : source.backlog.take(lane, sequence);
+    if (source != null && entry != null) {
+      transaction.restore(new Transaction.Recovered(source, entry));
+    }
+  }
+}

@@ -1,0 +1,19 @@
+package io.heraldmq.engine;
+
+/** Takes the outcome of a request that may have to wait: in order, and once it is durable. */
+public interface Receipt {
+  enum Wish {
+    /** The client waits to hear that the request is durable. */
+    REPLY,
+    /** It waits only for the broker to take the request in. */
+    CREDIT,
+    /** It hears of a refusal only. */
+    NONE
+  }
+
+  Wish wish();
+
+  void confirm();
+
+  void refuse(Refusal refusal);
+}

@@ -1,0 +1,191 @@
+package io.heraldmq.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.heraldmq.engine.event.EventType;
+import io.heraldmq.message.Message;
+import io.heraldmq.message.MessageId;
+import io.heraldmq.message.ProducerId;
+import io.heraldmq.message.TransactionId;
+import io.heraldmq.store.Backlog;
+import io.heraldmq.store.Body;
+import io.heraldmq.store.Entry;
+import io.heraldmq.store.SentNumbers;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The sends and acknowledgements of one transaction, until it ends. */
+final class Transaction {
+  /** A send is routed when the transaction ends, or earlier if its message has to leave memory. */
+  private static final class Send {
+    @Nullable Body body;
+    final List<Place> places;
+    @Nullable Routing routing;
+
+    Send(@Nullable Body body, List<Place> places) {
+      this.body = body;
+      this.places = places;
+    }
+  }
+
+  /** An entry that a prepared transaction had consumed before a restart. */
+  record Recovered(Dispatcher source, Entry entry) {}
+
+  final TransactionId id;
+
+  /** The connection that began it; null once it is prepared, and no connection's. */
+  @Nullable Client owner;
+
+  /** The connections that have joined it and not yet said that they are done. */
+  final Set<Client> active = new HashSet<>();
+
+  /** Why it can only roll back. */
+  @Nullable String failure;
+
+  /** Holds a prepared transaction's messages through a restart. */
+  @Nullable Backlog keepsake;
+
+  private final Core core;
+  private final TransactionBudget budget;
+  private final List<Send> sends = new ArrayList<>();
+  private final List<Delivery> acknowledged = new ArrayList<>();
+  private final List<Recovered> recovered = new ArrayList<>(0);
+  private final Map<ProducerId, SentNumbers> sent = new HashMap<>();
+  private long cachedBytes;
+  private int counted;
+
+  Transaction(Core core, TransactionBudget budget, TransactionId id, @Nullable Client owner) {
+    this.core = core;
+    this.budget = budget;
+    this.id = id;
+    this.owner = owner;
+  }
+
+  boolean isPrepared() {
+    return owner == null;
+  }
+
+  boolean isEmpty() {
+    return sends.isEmpty() && acknowledged.isEmpty() && recovered.isEmpty();
+  }
+
+  boolean hasSent(MessageId message) {
+    SentNumbers numbers = sent.get(message.producer());
+    // A reconnecting client repeats a whole prepared transaction.
+    return isPrepared() || (numbers != null && numbers.contains(message.sequence()));
+  }
+
+  void send(Message message, List<Place> places, boolean original) throws Refusal {
+    count();
+    var body = new Body(message);
+    var send = new Send(body, places);
+    sends.add(send);
+    if (original) {
+      sent.computeIfAbsent(message.id().producer(), SentNumbers::new).add(message.id().sequence());
+    }
+    if (!budget.tryCache(body.footprintBytes())) {
+      unload(send, body, message);
+      return;
+    }
+    cachedBytes += body.footprintBytes();
+    if (message.persistent() && places.get(0) instanceof Queue queue && queue.storesMessages()) {
+      // Written now, so that the commit has only its own record to wait for.
+      core.store.persist(body);
+    }
+  }
+
+  void acknowledge(Delivery delivery) throws Refusal {
+    if (isPrepared()) {
+      throw new Refusal(Refusal.Kind.XA_OUT_OF_ORDER, "Transaction " + id + " is already prepared");
+    }
+    count();
+    delivery.transaction = this;
+    acknowledged.add(delivery);
+  }
+
+  /** Fixes where each message goes, if that is still open. */
+  List<Routing> route() {
+    List<Routing> routings = new ArrayList<>(sends.size());
+    for (Send send : sends) {
+      if (send.routing == null) {
+        send.routing = core.router.route(requireNonNull(send.body), send.places);
+      }
+      routings.add(send.routing);
+    }
+    return routings;
+  }
+
+  /** The entries that it consumes. */
+  Stream<Recovered> consumed() {
+    return Stream.concat(
+        recovered.stream(),
+        acknowledged.stream()
+            .map(delivery -> new Recovered(delivery.source, requireNonNull(delivery.entry))));
+  }
+
+  void restore(Routing routing) {
+    var send = new Send(null, List.of());
+    send.routing = routing;
+    sends.add(send);
+  }
+
+  void restore(Recovered consumed) {
+    recovered.add(consumed);
+  }
+
+  /** From now on a repeat of one of its sends is a duplicate. */
+  void recordSends(boolean durable) {
+    sent.values().forEach(numbers -> core.store.ledger().merge(numbers, durable));
+    sent.clear();
+  }
+
+  void commit() {
+    long changesBefore = core.changeCount();
+    acknowledged.forEach(delivery -> delivery.consumer.acknowledgements.onCommitted(delivery));
+    recovered.forEach(consumed -> consumed.source().consume(consumed.entry(), null));
+    List<Routing> routings = route();
+    // Its non-persistent messages must not be seen either, if a crash could still undo the rest.
+    boolean durable =
+        isPrepared()
+            || core.changeCount() != changesBefore
+            || routings.stream().anyMatch(Routing::isStored);
+    long gate = durable ? core.store.openBatch() : 0;
+    routings.forEach(routing -> core.router.publish(routing, gate));
+    recordSends(durable);
+    budget.release(counted, cachedBytes);
+  }
+
+  void rollback() {
+    acknowledged.forEach(delivery -> delivery.consumer.acknowledgements.onRolledBack(delivery));
+    recovered.forEach(consumed -> consumed.source().putBack(consumed.entry(), 0));
+    budget.release(counted, cachedBytes);
+  }
+
+  Stream<Body> bodies() {
+    return sends.stream()
+        .flatMap(send -> send.routing == null ? Stream.of(send.body) : send.routing.bodies());
+  }
+
+  private void count() throws Refusal {
+    if (!budget.tryCount()) {
+      failure = "open transactions hold as many messages as the broker's heap allows";
+      throw new Refusal(Refusal.Kind.NO_SPACE, "Commit more often: " + failure);
+    }
+    counted++;
+  }
+
+  private void unload(Send send, Body body, Message message) {
+    Routing routing = core.router.route(body, send.places);
+    routing.bodies().forEach(core.store::unload);
+    boolean watched = core.events.wantsAny(EventType.MESSAGE_DELIVERED);
+    send.routing =
+        new Routing(watched ? message.withoutBody() : null, routing.placement(), routing.copies());
+    send.body = null;
+  }
+}

@@ -1,0 +1,142 @@
+package io.heraldmq.engine;
+
+import io.heraldmq.message.TransactionId;
+import io.heraldmq.store.Body;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The open transactions. A local one is its connection's; any connection may finish an XA one. */
+final class Transactions {
+  private final Core core;
+  private final TransactionBudget budget;
+  private final PreparedTransactions store;
+  private final Map<TransactionId, Transaction> open = new LinkedHashMap<>();
+
+  Transactions(Core core) {
+    this.core = core;
+    budget = new TransactionBudget(core.store.cacheBytes() / 4);
+    store = new PreparedTransactions(core);
+  }
+
+  void restore() {
+    store.restore(budget).forEach(transaction -> open.put(transaction.id, transaction));
+  }
+
+  void begin(TransactionId id, Client client) throws Refusal {
+    if (!open.containsKey(id)) {
+      if (open.size() >= budget.mostOperations) {
+        throw new Refusal(Refusal.Kind.NO_SPACE, "Too many transactions are open");
+      }
+      open.put(id, new Transaction(core, budget, id, client));
+    }
+    find(id, client).active.add(client);
+  }
+
+  void end(TransactionId id, Client client) {
+    Transaction transaction = open.get(id);
+    if (transaction != null) {
+      transaction.active.remove(client);
+    }
+  }
+
+  Transaction find(TransactionId id, Client client) throws Refusal {
+    Transaction transaction = open.get(id);
+    boolean xa = id instanceof TransactionId.Xa;
+    if (transaction == null || !(xa || client.equals(transaction.owner))) {
+      throw new Refusal(
+          xa ? Refusal.Kind.XA_UNKNOWN : Refusal.Kind.ROLLED_BACK,
+          "Transaction '" + id + "' has not been started, or has ended");
+    }
+    return transaction;
+  }
+
+  /** Leaves the transaction, if there is one, only able to roll back. */
+  void fail(@Nullable TransactionId id, String reason) {
+    Transaction transaction = open.get(id);
+    if (transaction != null && !transaction.isPrepared() && transaction.failure == null) {
+      transaction.failure = reason;
+    }
+  }
+
+  /** Returns false if there was nothing to commit, which ends the transaction. */
+  boolean prepare(TransactionId id, Client client) throws Refusal {
+    Transaction transaction = findSound(id, client);
+    if (!(id instanceof TransactionId.Xa)) {
+      throw new Refusal(Refusal.Kind.OUT_OF_ORDER, "A local transaction cannot be prepared");
+    }
+    if (transaction.isPrepared()) {
+      client.awaitEverything();
+    } else if (transaction.isEmpty()) {
+      finish(transaction, Transaction::rollback);
+      return false;
+    } else {
+      transaction.owner = null;
+      transaction.active.clear();
+      store.save(transaction);
+      transaction.recordSends(true);
+    }
+    return true;
+  }
+
+  void commit(TransactionId id, boolean onePhase, Client client) throws Refusal {
+    Transaction transaction = findSound(id, client);
+    if (!onePhase && !transaction.isPrepared()) {
+      throw new Refusal(
+          id instanceof TransactionId.Xa ? Refusal.Kind.XA_OUT_OF_ORDER : Refusal.Kind.OUT_OF_ORDER,
+          "Transaction '" + id + "' cannot commit in two phases: it has not been prepared");
+    }
+    finish(transaction, Transaction::commit);
+  }
+
+  void rollback(TransactionId id, Client client) throws Refusal {
+    // After a reconnection, a client rolls back what died with its earlier connection.
+    if (id instanceof TransactionId.Xa || open.containsKey(id)) {
+      finish(find(id, client), Transaction::rollback);
+    }
+  }
+
+  void onClientEnded(Client client) {
+    for (Transaction transaction : List.copyOf(open.values())) {
+      if (client.equals(transaction.owner)) {
+        finish(transaction, Transaction::rollback);
+      } else if (transaction.active.remove(client)) {
+        fail(transaction.id, "a connection that had joined it ended");
+      }
+    }
+  }
+
+  List<TransactionId> prepared() {
+    return open.values().stream()
+        .filter(Transaction::isPrepared)
+        .map(transaction -> transaction.id)
+        .toList();
+  }
+
+  Stream<Body> heldBodies() {
+    return open.values().stream().flatMap(Transaction::bodies);
+  }
+
+  private Transaction findSound(TransactionId id, Client client) throws Refusal {
+    if (id instanceof TransactionId.Xa && !open.containsKey(id)) {
+      // Its end may still be on its way to disk, and "unknown" tells a coordinator to forget it.
+      client.awaitEverything();
+    }
+    Transaction transaction = find(id, client);
+    if (transaction.failure != null) {
+      finish(transaction, Transaction::rollback);
+      throw new Refusal(
+          id instanceof TransactionId.Xa ? Refusal.Kind.XA_ROLLED_BACK : Refusal.Kind.ROLLED_BACK,
+          "Transaction '" + id + "' was rolled back: " + transaction.failure);
+    }
+    return transaction;
+  }
+
+  private void finish(Transaction transaction, java.util.function.Consumer<Transaction> ending) {
+    open.remove(transaction.id);
+    ending.accept(transaction);
+    store.forget(transaction);
+  }
+}

@@ -1,0 +1,131 @@
+package io.heraldmq.engine.advisory;
+
+import static io.heraldmq.message.DestinationPattern.ONE;
+import static io.heraldmq.message.DestinationPattern.REST;
+import static java.util.Objects.requireNonNull;
+
+import io.heraldmq.engine.config.Spelling;
+import io.heraldmq.message.Destination;
+import io.heraldmq.message.DestinationPattern;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Works out which advisory topics a subscriber means. */
+public final class AdvisoryNames {
+  static final String PREFIX = "ActiveMQ.Advisory.";
+
+  private static final Logger LOG = LoggerFactory.getLogger(AdvisoryNames.class);
+  private static final List<String> ROOT = List.of("ActiveMQ", "Advisory");
+  private static final int FAMILY = 2;
+  private static final int KIND = 3;
+  private static final Set<String> KINDS = Set.of("Queue", "Topic", ONE, REST);
+
+  /** Names that circulate in tutorials. A destination may follow them without its kind. */
+  private static final Map<String, Family> ALIASES =
+      Map.of("MessageExpired", Family.EXPIRED, "NoConsumers", Family.NO_CONSUMER);
+
+  private AdvisoryNames() {}
+
+  public static boolean isAdvisory(Destination destination) {
+    return destination.kind() == Destination.Kind.TOPIC && destination.name().startsWith(PREFIX);
+  }
+
+  /** Whether any part of it names advisories, or is a wildcard that takes them in. */
+  public static boolean reachesAdvisories(Destination destination) {
+    return destination.parts().stream()
+        .anyMatch(part -> isAdvisory(part) || !familiesOf(new DestinationPattern(part)).isEmpty());
+  }
+
+  /** The patterns to match real topics with. A name that can never fire is logged. */
+  static List<DestinationPattern> patternsOf(Destination destination, String subscriber) {
+    List<DestinationPattern> patterns = new ArrayList<>();
+    for (Destination part : destination.parts()) {
+      var pattern = new DestinationPattern(isAdvisory(part) ? meaningOf(part) : part);
+      if (!familiesOf(pattern).isEmpty()) {
+        patterns.add(pattern);
+      } else if (isAdvisory(part)) {
+        LOG.warn(
+            "{} subscribed to {}, where no advisory is ever sent. The nearest real name is {}",
+            subscriber,
+            part.name(),
+            nearest(pattern.segments()));
+      }
+    }
+    return patterns;
+  }
+
+  /** The families that have a topic which the pattern matches. */
+  static Set<Family> familiesOf(DestinationPattern pattern) {
+    Set<Family> families = EnumSet.noneOf(Family.class);
+    List<String> segments = pattern.segments();
+    // Any destination will do, so try the one that the pattern itself spells.
+    String name =
+        String.join(".", segments.subList(Math.min(KIND + 1, segments.size()), segments.size()));
+    for (Family family : Family.values()) {
+      if (pattern.matches(family.topic(Destination.queue(name)))
+          || pattern.matches(family.topic(Destination.topic(name)))
+          || (family == Family.PRODUCER && pattern.matches(family.topic(null)))) {
+        families.add(family);
+      }
+    }
+    return families;
+  }
+
+  private static Destination meaningOf(Destination topic) {
+    List<String> segments = new ArrayList<>(DestinationPattern.segmentsOf(topic.name()));
+    // A prefix constant that ends in a dot, with or without ".>" after it.
+    if (segments.get(segments.size() - 1).equals(REST)
+        && segments.get(segments.size() - 2).isEmpty()) {
+      segments.remove(segments.size() - 2);
+    } else if (segments.get(segments.size() - 1).isEmpty()) {
+      segments.remove(segments.size() - 1);
+    }
+    if (segments.size() == ROOT.size()) {
+      segments.add(REST);
+    }
+    Family alias = ALIASES.get(segments.get(FAMILY));
+    if (alias != null) {
+      segments.set(FAMILY, alias.segment);
+      if (segments.size() > KIND && !KINDS.contains(segments.get(KIND))) {
+        segments.add(KIND, ONE);
+      }
+    }
+    boolean barePrefix =
+        Arrays.stream(Family.values())
+                .anyMatch(
+                    family -> family.perDestination && family.segment.equals(segments.get(FAMILY)))
+            && (segments.size() == KIND
+                || (segments.size() == KIND + 1
+                    && KINDS.contains(segments.get(KIND))
+                    && !segments.contains(REST)));
+    if (barePrefix) {
+      segments.add(REST);
+    }
+    return Destination.topic(String.join(".", segments));
+  }
+
+  private static String nearest(List<String> segments) {
+    Map<String, Family> named = new LinkedHashMap<>();
+    Arrays.stream(Family.values()).forEach(family -> named.put(family.segment, family));
+    Family family =
+        requireNonNull(named.get(Spelling.leastUnlike(segments.get(FAMILY), named.keySet())));
+    if (!family.perDestination) {
+      return family.topic(null).name();
+    }
+    List<String> rest = segments.subList(KIND, segments.size());
+    String kind = rest.isEmpty() ? "" : rest.get(0).toLowerCase(Locale.ROOT);
+    boolean hasKind = kind.contains("queue") || kind.contains("topic");
+    String name = String.join(".", rest.subList(hasKind ? 1 : 0, rest.size()));
+    Destination.Kind guess =
+        kind.contains("topic") ? Destination.Kind.TOPIC : Destination.Kind.QUEUE;
+    return family.topic(new Destination(guess, name.isEmpty() ? REST : name)).name();
+  }
+}

@@ -1,0 +1,103 @@
+package io.heraldmq.engine.advisory;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.heraldmq.engine.event.Event;
+import io.heraldmq.message.Destination;
+import io.heraldmq.message.DestinationPattern;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The start events that no end event has followed, for late subscribers, and their counts. */
+final class PresentState {
+  private final Map<Family, Map<Object, Stamped>> open = new EnumMap<>(Family.class);
+  private final Map<Destination, Integer> consumers = new HashMap<>();
+  private final Map<Destination, Integer> producers = new HashMap<>();
+
+  /** The destinations in {@link #consumers} that stand for several, and their patterns. */
+  private final Map<Destination, List<DestinationPattern>> broad = new HashMap<>();
+
+  void apply(Family family, Stamped stamped) {
+    Event event = stamped.event();
+    switch (event.type()) {
+      case BROKER_STARTED,
+          CONNECTION_OPENED,
+          CONSUMER_STARTED,
+          PRODUCER_STARTED,
+          DESTINATION_CREATED -> {
+        of(family).put(keyOf(event), stamped);
+        count(event, 1);
+      }
+      case CONNECTION_CLOSED, CONSUMER_STOPPED, PRODUCER_STOPPED, DESTINATION_REMOVED -> {
+        of(family).remove(keyOf(event));
+        count(event, -1);
+      }
+      default -> {}
+    }
+  }
+
+  /** Oldest first. */
+  List<Stamped> in(Set<Family> families) {
+    return families.stream()
+        .flatMap(family -> of(family).values().stream())
+        .sorted(Comparator.comparingLong(Stamped::sequence))
+        .toList();
+  }
+
+  /** Consumers of this destination, and of the wildcards and composites that take it in. */
+  int consumerCount(Destination destination) {
+    int count = consumers.getOrDefault(destination, 0);
+    for (Map.Entry<Destination, List<DestinationPattern>> other : broad.entrySet()) {
+      if (!other.getKey().equals(destination)
+          && other.getValue().stream().anyMatch(pattern -> pattern.matches(destination))) {
+        count += consumers.getOrDefault(other.getKey(), 0);
+      }
+    }
+    return count;
+  }
+
+  int producerCount(@Nullable Destination destination) {
+    return producers.getOrDefault(destination, 0);
+  }
+
+  private Map<Object, Stamped> of(Family family) {
+    return open.computeIfAbsent(family, unused -> new LinkedHashMap<>());
+  }
+
+  private void count(Event event, int change) {
+    Destination destination = event.destination();
+    if (destination != null && event instanceof Event.OfProducer) {
+      add(producers, destination, change);
+    } else if (destination != null && event instanceof Event.OfConsumer) {
+      add(consumers, destination, change);
+      List<DestinationPattern> parts =
+          destination.parts().stream().map(DestinationPattern::new).toList();
+      if (!consumers.containsKey(destination)) {
+        broad.remove(destination);
+      } else if (parts.size() != 1 || parts.get(0).hasWildcard()) {
+        broad.put(destination, parts);
+      }
+    }
+  }
+
+  private static void add(Map<Destination, Integer> counts, Destination key, int change) {
+    counts.merge(key, change, (count, more) -> count + more == 0 ? null : count + more);
+  }
+
+  private static Object keyOf(Event event) {
+    if (event instanceof Event.OfConnection of) {
+      return of.connection().connectionId();
+    } else if (event instanceof Event.OfConsumer of) {
+      return of.consumer().id();
+    } else if (event instanceof Event.OfProducer of) {
+      return of.producer().id();
+    }
+    return requireNonNullElse(event.destination(), event.type());
+  }
+}
