@@ -17,6 +17,7 @@ import picocli.CommandLine.ScopeType;
     versionProvider = Herald.Version.class,
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
+      StartCommand.class,
       CheckCommand.class,
       SendCommand.class,
       ReceiveCommand.class,

@@ -160,7 +160,7 @@ public final class Broker implements AutoCloseable {
   private Run newRun() throws Exception {
     Path config = Files.writeString(home.resolve("activemq.xml"), xml());
     return switch (KIND) {
-      case "herald" -> ChildJvm.herald(config, jvmOptions, log);
+      case "herald" -> ownJvm ? ChildJvm.herald(config, jvmOptions, log) : new InProcess(config);
       case "classic" -> ChildJvm.classic(config, jvmOptions, log);
       default -> throw new IllegalArgumentException("-Dbroker is herald or classic, not " + KIND);
     };

@@ -1,0 +1,66 @@
+package io.heraldmq.cli;
+
+import io.heraldmq.server.Broker;
+import io.heraldmq.server.StartException;
+import io.heraldmq.server.config.BrokerConfig;
+import io.heraldmq.server.config.ConfigReport;
+import io.heraldmq.server.config.tree.Finding;
+import io.heraldmq.server.config.tree.Verdict;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(name = "start", description = "Run a broker in the foreground, until Ctrl-C or SIGTERM.")
+@SuppressWarnings("NullAway.Init") // picocli fills in the fields.
+final class StartCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+  @Mixin private DataOption data;
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "An activemq.xml. Without one, Herald listens on tcp://127.0.0.1:61616.")
+  private @Nullable Path file;
+
+  @Override
+  public Integer call() {
+    ConfigReport report = file == null ? data.reader().withoutFile() : data.reader().read(file);
+    for (Finding finding : report.findings()) {
+      String text = file == null ? finding.text() : finding.textIn(file);
+      if (finding.verdict().stopsTheStart()) {
+        spec.commandLine().getErr().println(OneLine.of(text));
+      } else if (finding.verdict() == Verdict.WARNED) {
+        // Not a static field, which would have every other command set up logging.
+        LoggerFactory.getLogger(StartCommand.class).warn("{}", text);
+      }
+    }
+    return report.config().map(this::run).orElse(1);
+  }
+
+  private int run(BrokerConfig config) {
+    // Until there is a broker, as while standing by, a signal has nothing to close.
+    var started = new CompletableFuture<Broker>();
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> closeIfStarted(started), "herald-stop"));
+    try {
+      Broker broker = Broker.start(config);
+      started.complete(broker);
+      return broker.awaitStop().isPresent() ? 1 : 0;
+    } catch (StartException e) {
+      spec.commandLine().getErr().println(e.getMessage());
+      return 1;
+    }
+  }
+
+  private static void closeIfStarted(CompletableFuture<Broker> started) {
+    if (started.isDone()) {
+      started.join().close();
+    }
+  }
+}

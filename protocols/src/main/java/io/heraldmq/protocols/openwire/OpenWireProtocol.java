@@ -1,0 +1,44 @@
+package io.heraldmq.protocols.openwire;
+
+import io.heraldmq.engine.Engine;
+import io.heraldmq.openwire.FrameDecoder;
+import io.heraldmq.openwire.Offer;
+import io.heraldmq.protocols.EngineLoop;
+import io.heraldmq.protocols.Listener;
+import io.netty.channel.Channel;
+
+/** Makes OpenWire connections of one connector's sockets. */
+public final class OpenWireProtocol implements Listener.Protocol {
+  private final Engine engine;
+  private final EngineLoop loop;
+  private final Offer offer;
+  private final long handshakeMillis;
+
+  public OpenWireProtocol(Engine engine, EngineLoop loop, OpenWireOptions options) {
+    this.engine = engine;
+    this.loop = loop;
+    // A message is in the heap twice on its way to disk, and must not be what exhausts it.
+    long mostFrameBytes = Math.min(options.maxFrameBytes(), Runtime.getRuntime().maxMemory() / 8);
+    offer =
+        Offer.of(
+            options.tightEncoding(),
+            options.cache(),
+            options.cacheSize(),
+            mostFrameBytes,
+            options.maxInactivityMillis());
+    handshakeMillis = options.handshakeMillis();
+  }
+
+  @Override
+  public void setUp(Channel channel, String listenerUrl) {
+    var wire = new Wire(channel);
+    var liveness = new Liveness(channel, wire);
+    var commands = new Commands(engine, wire, listenerUrl);
+    channel
+        .pipeline()
+        .addLast(new FrameDecoder(offer), new Connection(loop, wire, liveness, commands));
+    wire.write(offer.toInfo());
+    wire.flush();
+    liveness.awaitHandshake(handshakeMillis);
+  }
+}

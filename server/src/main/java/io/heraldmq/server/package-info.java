@@ -1,0 +1,5 @@
+/** Puts the parts together as a running broker. */
+@NullMarked
+package io.heraldmq.server;
+
+import org.jspecify.annotations.NullMarked;
