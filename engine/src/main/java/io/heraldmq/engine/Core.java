@@ -2,6 +2,8 @@ package io.heraldmq.engine;
 
 import io.heraldmq.engine.advisory.Advisories;
 import io.heraldmq.engine.config.EngineConfig;
+import io.heraldmq.engine.config.Grants;
+import io.heraldmq.engine.config.Policies;
 import io.heraldmq.engine.event.EventSink;
 import io.heraldmq.store.Body;
 import io.heraldmq.store.Store;
@@ -12,6 +14,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The parts of one engine, which reach each other through this. */
 final class Core implements StoreListener {
@@ -37,8 +40,14 @@ final class Core implements StoreListener {
   private final List<Outbox> awaitingCommit = new ArrayList<>();
   private long lastDeliveryId;
 
+  // These two are reloaded, so use them and not the config's.
+  Policies policies;
+  @Nullable Grants grants;
+
   Core(EngineConfig config, Host host) throws IOException {
     this.config = config;
+    policies = config.policies();
+    grants = config.grants();
     clock = host.clock();
     onFailure = host.onFailure();
     store = new Store(host.disk(), host.limits(), host.threads(), this);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.heraldmq.engine.advisory.Origin;
 import io.heraldmq.engine.config.EngineConfig;
+import io.heraldmq.engine.config.Identity;
 import io.heraldmq.engine.event.Event;
 import io.heraldmq.engine.event.EventType;
 import io.heraldmq.message.ConnectionDetails;
@@ -49,7 +50,13 @@ public final class Engine {
     return core.config.brokerName();
   }
 
-  public Client connect(ConnectionDetails details, Peer peer) throws Refusal {
+  /** Applies the policies and grants of this config. Its other settings need a restart. */
+  public void reconfigure(EngineConfig config) {
+    core.policies = config.policies();
+    core.grants = config.grants();
+  }
+
+  public Client connect(ConnectionDetails details, Identity identity, Peer peer) throws Refusal {
     if (stopping) {
       throw new Refusal(Refusal.Kind.OUT_OF_ORDER, "The broker is stopping");
     }

@@ -10,6 +10,9 @@ public interface Peer {
   /** A pull found nothing, or a browser has seen everything. */
   void endOfMessages(ConsumerDetails consumer);
 
+  /** The broker has closed this consumer. */
+  void closeConsumer(ConsumerDetails consumer);
+
   /** Once it is true again, call {@link Client#onWritable}. */
   boolean isWritable();
 

@@ -65,6 +65,24 @@ public final class DestinationPattern {
     return start > name.length();
   }
 
+  /** Whether this matches everything that the other does. */
+  public boolean covers(DestinationPattern other) {
+    if (other.source.kind() != source.kind()) {
+      return false;
+    }
+    for (int i = 0; i < segments.size(); i++) {
+      String mine = segments.get(i);
+      if (mine.equals(REST)) {
+        return true;
+      }
+      String theirs = i < other.segments.size() ? other.segments.get(i) : REST;
+      if (theirs.equals(REST) || !(mine.equals(ONE) || mine.equals(theirs))) {
+        return false;
+      }
+    }
+    return segments.size() == other.segments.size();
+  }
+
   private int[] vagueness() {
     return segments.stream().mapToInt(s -> s.equals(REST) ? 2 : s.equals(ONE) ? 1 : 0).toArray();
   }

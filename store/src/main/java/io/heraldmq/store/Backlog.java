@@ -117,16 +117,28 @@ public final class Backlog {
     return Cursor.due(this, nowMillis);
   }
 
-  /** False if {@link #dueCursor} is sure to find nothing. */
+  /** Always finds the waiting entry with the earliest deadline. Take it; it cannot be skipped. */
+  public Cursor earliestCursor() {
+    return Cursor.earliest(this);
+  }
+
+  /** False if no waiting entry has a deadline before this time. */
   public boolean mayHaveDue(long nowMillis) {
+    Page page = pageDueFirst();
+    return page != null && page.nextDeadline < nowMillis;
+  }
+
+  @Nullable Page pageDueFirst() {
+    Page first = null;
     for (Lane lane : lanes) {
       for (int i = 0; lane != null && i < lane.pages.size(); i++) {
-        if (lane.pages.get(i).nextDeadline < nowMillis) {
-          return true;
+        Page page = lane.pages.get(i);
+        if (page.nextDeadline < (first == null ? Page.NEVER : first.nextDeadline)) {
+          first = page;
         }
       }
     }
-    return false;
+    return first;
   }
 
   /** Takes the entry with these numbers from {@link Entry#writeReference}, if it is still here. */

@@ -24,10 +24,14 @@ public final class Cursor {
 
   enum Order {
     HIGHEST_FIRST,
-    LOWEST_FIRST
+    LOWEST_FIRST,
+    EARLIEST_FIRST
   }
 
   private static final long NOT_A_SWEEP = -1;
+
+  // Entries next to each other may fall due days apart, so read ahead in time and not in place.
+  private static final long READ_AHEAD_MILLIS = 50;
 
   private final Backlog backlog;
   private final Order order;
@@ -54,6 +58,10 @@ public final class Cursor {
     return cursor;
   }
 
+  static Cursor earliest(Backlog backlog) {
+    return new Cursor(backlog, Order.EARLIEST_FIRST);
+  }
+
   static Cursor due(Backlog backlog, long nowMillis) {
     var cursor = new Cursor(backlog, Order.HIGHEST_FIRST);
     cursor.dueBefore = nowMillis;
@@ -68,6 +76,9 @@ public final class Cursor {
 
   /** The first half of {@link #find}: enough to know the {@link #group} and to skip the entry. */
   public Step locate(Runnable onLoaded) {
+    if (order == Order.EARLIEST_FIRST) {
+      return locateEarliest(onLoaded);
+    }
     for (int i = 0; i < Backlog.LANES; i++) {
       Lane lane = backlog.laneIfUsed(order == Order.LOWEST_FIRST ? i : Backlog.LANES - 1 - i);
       if (lane != null
@@ -85,8 +96,25 @@ public final class Cursor {
     if (page().message(slot) != null) {
       return Step.FOUND;
     }
-    backlog.cache().load(page(), slot, onLoaded);
+    long dueBy = dueBefore == NOT_A_SWEEP ? Page.NEVER : dueBefore;
+    if (order == Order.EARLIEST_FIRST && page().slots != null) {
+      dueBy = deadlineMillis() + READ_AHEAD_MILLIS;
+    }
+    backlog.cache().load(page(), slot, dueBy, onLoaded);
     return Step.LOADING;
+  }
+
+  public long deadlineMillis() {
+    return requireNonNull(page().slots).deadlines[slot];
+  }
+
+  public int lane() {
+    return page().lane.number;
+  }
+
+  /** The loaded body, which may be added to a backlog again without being stored again. */
+  public Body body() {
+    return requireNonNull(requireNonNull(page().slots).bodies[slot]);
   }
 
   public long group() {
@@ -161,6 +189,22 @@ public final class Cursor {
     return sequence + 1;
   }
 
+  private Step locateEarliest(Runnable onLoaded) {
+    // A page's next deadline may be out of date, but is never too late.
+    for (page = backlog.pageDueFirst(); page != null; page = backlog.pageDueFirst()) {
+      if (page.slots == null && !page.waiting.isEmpty()) {
+        slot = page.waiting.nextSetBit(0);
+        return load(onLoaded);
+      }
+      long believed = page.nextDeadline;
+      slot = page.findNextDeadline();
+      if (slot >= 0 && page.nextDeadline == believed) {
+        return Step.FOUND;
+      }
+    }
+    return Step.END;
+  }
+
   private boolean findPutBack(Lane lane) {
     LongSortedSet returned = putBack[lane.number];
     while (returned != null && !returned.isEmpty()) {
@@ -218,12 +262,7 @@ public final class Cursor {
         return at;
       }
     }
-    candidate.nextDeadline =
-        waiting.stream()
-            .mapToLong(at -> deadlines[at])
-            .filter(due -> due > 0)
-            .min()
-            .orElse(Page.NEVER);
+    candidate.findNextDeadline();
     return -1;
   }
 }

@@ -92,7 +92,7 @@ public final class Entry {
     if (message != null || !isLive()) {
       reader.accept(message);
     } else {
-      backlog().cache().load(page, slot, () -> read(reader));
+      backlog().cache().load(page, slot, Page.NEVER, () -> read(reader));
     }
   }
 

@@ -94,6 +94,20 @@ final class Page {
     }
   }
 
+  /** Brings {@link #nextDeadline} up to date, and returns the slot that has it or -1. */
+  int findNextDeadline() {
+    int found = -1;
+    nextDeadline = NEVER;
+    for (int slot = waiting.nextSetBit(0); slot >= 0; slot = waiting.nextSetBit(slot + 1)) {
+      long deadline = requireNonNull(slots).deadlines[slot];
+      if (deadline > 0 && deadline < nextDeadline) {
+        nextDeadline = deadline;
+        found = slot;
+      }
+    }
+    return found;
+  }
+
   /** Call after any change that a checkpoint would record. */
   void changed() {
     summary = null;

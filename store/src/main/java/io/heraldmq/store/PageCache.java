@@ -94,8 +94,8 @@ final class PageCache {
     return loader;
   }
 
-  void load(Page page, int slot, Runnable onLoaded) {
-    loader.load(this, page, slot, onLoaded);
+  void load(Page page, int slot, long dueBy, Runnable onLoaded) {
+    loader.load(this, page, slot, dueBy, onLoaded);
   }
 
   /** Evicts down to the budget. Call it only when no cursor stands on an entry. */

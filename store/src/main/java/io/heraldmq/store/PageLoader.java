@@ -45,8 +45,11 @@ final class PageLoader {
     this.journal = journal;
   }
 
-  /** Gets one step nearer to having this entry's message. The caller then looks again. */
-  void load(PageCache cache, Page page, int slot, Runnable onLoaded) {
+  /**
+   * Gets one step nearer to having this entry's message. The caller then looks again. It reads
+   * ahead, but passes over entries with a deadline after {@code dueBy}.
+   */
+  void load(PageCache cache, Page page, int slot, long dueBy, Runnable onLoaded) {
     if (page.readers != null) {
       if (!page.readers.contains(onLoaded)) {
         page.readers.add(onLoaded);
@@ -54,7 +57,7 @@ final class PageLoader {
       return;
     }
     page.readers = new ArrayList<>(List.of(onLoaded));
-    Runnable read = () -> start(cache, page, slot);
+    Runnable read = () -> start(cache, page, slot, dueBy);
     if (page.slots != null && !journal.isWritten(page.slots.locators[slot])) {
       journal.whenCommitted(journal.latestBatch(), () -> admit(read));
     } else {
@@ -113,7 +116,7 @@ final class PageLoader {
     }
   }
 
-  private void start(PageCache cache, Page page, int slot) {
+  private void start(PageCache cache, Page page, int slot, long dueBy) {
     cold.flush();
     Slots slots = page.slots;
     if (!page.live.get(slot)) {
@@ -121,7 +124,7 @@ final class PageLoader {
     } else if (slots == null) {
       readSlots(cache, page);
     } else {
-      readMessages(cache, page, slots, slot);
+      readMessages(cache, page, slots, slot, dueBy);
     }
   }
 
@@ -137,7 +140,7 @@ final class PageLoader {
         });
   }
 
-  private void readMessages(PageCache cache, Page page, Slots slots, int from) {
+  private void readMessages(PageCache cache, Page page, Slots slots, int from, long dueBy) {
     Segments series = files.of(slots.locators[from]);
     var wanted = new IntArrayList();
     var records = new ArrayList<Extent>();
@@ -147,6 +150,7 @@ final class PageLoader {
         slot = page.live.nextSetBit(slot + 1)) {
       long locator = slots.locators[slot];
       if (slots.bodies[slot] == null
+          && (slot == from || slots.deadlines[slot] <= dueBy)
           && Long.signum(locator) == Long.signum(slots.locators[from])
           && journal.isWritten(locator)) {
         wanted.add(slot);
@@ -161,6 +165,8 @@ final class PageLoader {
             int slot = wanted.getInt(i);
             Body body = bodies[i];
             if (page.live.get(slot) && body != null) {
+              body.locator = slots.locators[slot];
+              body.recordBytes = slots.recordBytes[slot];
               cache.keep(page, slot, body);
             } else if (page.live.get(slot)) {
               dropDamaged(page, slot, series, records.get(i));
@@ -177,7 +183,7 @@ final class PageLoader {
           records,
           (index, payload) -> {
             if (payload != null) {
-              bodies[index] = new Body(MessageFormat.read(payload));
+              bodies[index] = new Body(MessageFormat.read(payload), series.equals(files.journal()));
             } else {
               byte[] bytes = reader.bytes(records.get(index));
               files

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.heraldmq.engine.Client;
 import io.heraldmq.engine.Engine;
 import io.heraldmq.engine.Refusal;
+import io.heraldmq.engine.config.Identity;
 import io.heraldmq.message.ProducerDetails;
 import io.heraldmq.message.TransactionId;
 import io.heraldmq.openwire.BrokerInfo;
@@ -89,7 +90,8 @@ final class Commands {
   private void handleBeforeLogin(Command command, Answer answer) {
     try {
       if (command instanceof ConnectionInfo info) {
-        Client admitted = engine.connect(Requests.connection(info, wire.peer()), wire);
+        Client admitted =
+            engine.connect(Requests.connection(info, wire.peer()), Identity.UNCHECKED, wire);
         client = admitted;
         wire.onIdentified(admitted.details().clientId());
         admitted.perform(answer, () -> {});

@@ -6,6 +6,7 @@ import io.heraldmq.message.ConsumerDetails;
 import io.heraldmq.message.Message;
 import io.heraldmq.openwire.Codec;
 import io.heraldmq.openwire.Command;
+import io.heraldmq.openwire.ConsumerControl;
 import io.heraldmq.openwire.MessageDispatch;
 import io.heraldmq.openwire.UnwritableCommandException;
 import io.heraldmq.openwire.WireMessage;
@@ -91,6 +92,11 @@ final class Wire implements Peer {
   @Override
   public void endOfMessages(ConsumerDetails consumer) {
     write(MessageDispatch.empty(consumer.id(), consumer.destination()));
+  }
+
+  @Override
+  public void closeConsumer(ConsumerDetails consumer) {
+    write(ConsumerControl.closing(consumer.id(), consumer.destination()));
   }
 
   @Override

@@ -21,17 +21,19 @@ final class BrokerReader {
     StoreReader.Store store = StoreReader.read(broker, name, dataOption, placeholders);
     UsageReader.Usage usage = UsageReader.read(broker, store.folder());
     var engine =
-        new EngineConfig(
-            name,
-            broker.value("brokerId", Values::text).orElse(null),
-            broker.value("advisorySupport", Values::flag).orElse(defaults.advisorySupport()),
-            broker
-                .value("anonymousProducerAdvisorySupport", Values::flag)
-                .orElse(defaults.anonymousProducerAdvisorySupport()),
-            PolicyMapReader.read(broker),
-            DestinationsReader.read(broker),
-            usage.sendFailAfterMillis(),
-            defaults.history());
+        EngineConfig.builder()
+            .brokerName(name)
+            .brokerId(broker.value("brokerId", Values::text).orElse(null))
+            .advisorySupport(
+                broker.value("advisorySupport", Values::flag).orElse(defaults.advisorySupport()))
+            .anonymousProducerAdvisorySupport(
+                broker
+                    .value("anonymousProducerAdvisorySupport", Values::flag)
+                    .orElse(defaults.anonymousProducerAdvisorySupport()))
+            .policies(PolicyMapReader.read(broker))
+            .destinations(DestinationsReader.read(broker))
+            .sendFailAfterMillis(usage.sendFailAfterMillis())
+            .build();
     List<ConnectorConfig> connectors = ConnectorsReader.read(broker);
     ExtensionsReader.read(broker);
     broker.apply(BrokerRules.ALL);
