@@ -120,6 +120,7 @@ final class Checkpointer {
       passesOwed = PASSES_AFTER_A_CHANGE;
     }
     var ends = new Snapshot.Ends(batch, journalEnd, cold.indexEnd(), spillEnd);
+    cold.onCheckpoint(ends);
     var snapshot = new Snapshot(ends, state.summaries(), held);
     ByteWriter tables = state.tables();
     Runnable write =

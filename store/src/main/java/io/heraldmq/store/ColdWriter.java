@@ -24,6 +24,7 @@ final class ColdWriter {
   private final SegmentWriter spillWriter;
   private final Runnable onProgress;
   private final ByteWriter scratch = new ByteWriter();
+  private Snapshot.Ends checkpointed = Snapshot.Ends.EMPTY;
 
   ColdWriter(
       StoreFiles files, long indexEnd, long segmentBytes, Worker worker, Runnable onProgress) {
@@ -39,6 +40,21 @@ final class ColdWriter {
     Extent record = spill.append(requireNonNull(body.message));
     body.locator = -record.position();
     body.recordBytes = record.size();
+  }
+
+  /** Puts a body on disk for an entry that has so far had it in memory only. */
+  void spillUnlessRecent(Body body) {
+    // Another holder may have put it there, but the last checkpoint knew nothing of this one's
+    // need.
+    boolean recent =
+        body.locator >= checkpointed.journal() || -body.locator >= checkpointed.spill();
+    if (!recent) {
+      spill(body);
+    }
+  }
+
+  void onCheckpoint(Snapshot.Ends ends) {
+    checkpointed = ends;
   }
 
   void store(Page page) {

@@ -124,9 +124,7 @@ final class PageCache {
     for (int slot = page.live.nextSetBit(0); slot >= 0; slot = page.live.nextSetBit(slot + 1)) {
       if (slots.locators[slot] == Body.NOT_ON_DISK) {
         Body body = requireNonNull(slots.bodies[slot]);
-        if (body.locator == Body.NOT_ON_DISK) {
-          cold.spill(body);
-        }
+        cold.spillUnlessRecent(body);
         slots.locators[slot] = body.locator;
         slots.recordBytes[slot] = body.recordBytes;
         page.dirty = true;

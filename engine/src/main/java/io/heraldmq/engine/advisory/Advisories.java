@@ -3,11 +3,13 @@ package io.heraldmq.engine.advisory;
 import static java.util.Objects.requireNonNull;
 
 import io.heraldmq.engine.config.EngineConfig;
+import io.heraldmq.engine.config.Policies;
 import io.heraldmq.engine.config.Policy;
 import io.heraldmq.engine.config.PolicySwitch;
 import io.heraldmq.engine.event.Event;
 import io.heraldmq.engine.event.EventSink;
 import io.heraldmq.engine.event.EventType;
+import io.heraldmq.message.ConnectionDetails;
 import io.heraldmq.message.ConsumerDetails;
 import io.heraldmq.message.Destination;
 import io.heraldmq.message.DestinationPattern;
@@ -45,6 +47,8 @@ public final class Advisories implements EventSink {
   }
 
   private final EngineConfig config;
+  private Policies policies;
+  private boolean guarded;
   private final Store store;
   private final LongSupplier clockMillis;
   private final History history;
@@ -56,6 +60,8 @@ public final class Advisories implements EventSink {
   public Advisories(
       EngineConfig config, Store store, LongSupplier newBacklogId, LongSupplier clockMillis) {
     this.config = config;
+    policies = config.policies();
+    guarded = config.grants() != null;
     this.store = store;
     this.clockMillis = clockMillis;
     history = new History(store, newBacklogId, config.history());
@@ -63,6 +69,12 @@ public final class Advisories implements EventSink {
     for (Family family : Family.values()) {
       audiences.put(family, new Audience());
     }
+  }
+
+  public void reconfigure(EngineConfig reloaded) {
+    policies = reloaded.policies();
+    guarded = reloaded.grants() != null;
+    audiences.values().forEach(audience -> audience.routes.clear());
   }
 
   public void setOrigin(Origin origin) {
@@ -90,7 +102,7 @@ public final class Advisories implements EventSink {
     if (!config.advisorySupport() || !(route.announced() || family == Family.DISCARDED)) {
       return;
     }
-    var stamped = new Stamped(event, history.nextSequence(), nowMillis());
+    var stamped = new Stamped(fitToShow(event), history.nextSequence(), nowMillis());
     state.apply(family, stamped);
     Message message = messages.of(stamped, route.topic(), route.withBody());
     boolean recorded = !event.type().isTraffic();
@@ -202,6 +214,19 @@ public final class Advisories implements EventSink {
     return store.limits().spillBytes();
   }
 
+  /** Anyone may follow temporary destinations, so under authorization they name no user or host. */
+  private Event fitToShow(Event event) {
+    if (guarded
+        && event instanceof Event.OfDestination of
+        && of.destination().isTemporary()
+        && of.connection() != null) {
+      String id = of.connection().connectionId();
+      return new Event.OfDestination(
+          of.type(), of.destination(), new ConnectionDetails(id, "", null, "", false));
+    }
+    return event;
+  }
+
   private void replayState(Feed feed, Set<Family> families) {
     for (Stamped stamped : state.in(families)) {
       Destination at = stamped.event().destination();
@@ -225,7 +250,7 @@ public final class Advisories implements EventSink {
         audience.routes.clear();
       }
       Destination topic = family.topic(key);
-      Policy policy = key == null ? Policy.DEFAULT : config.policies().of(key);
+      Policy policy = key == null ? Policy.DEFAULT : policies.of(key);
       PolicySwitch needed = family.policySwitch();
       boolean announced =
           (family == Family.PRODUCER && key == null)

@@ -79,7 +79,14 @@ public final class AdvisoryNames {
     return families;
   }
 
-  private static Destination meaningOf(Destination topic) {
+  /** Whether it is one of the two topics that request and reply depend on. */
+  public static boolean tellsOfTemporaries(Destination topic) {
+    return topic.equals(Family.TEMP_QUEUE.topic(null))
+        || topic.equals(Family.TEMP_TOPIC.topic(null));
+  }
+
+  /** The real name, or wildcard, that an advisory topic's name stands for. */
+  public static Destination meaningOf(Destination topic) {
     List<String> segments = new ArrayList<>(DestinationPattern.segmentsOf(topic.name()));
     // A prefix constant that ends in a dot, with or without ".>" after it.
     if (segments.get(segments.size() - 1).equals(REST)
