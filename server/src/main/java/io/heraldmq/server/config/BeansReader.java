@@ -5,6 +5,7 @@ import static io.heraldmq.server.config.tree.Rule.refuse;
 import static io.heraldmq.server.config.tree.Rule.warn;
 
 import io.heraldmq.server.config.tree.Element;
+import io.heraldmq.server.config.tree.InlineBeans;
 import io.heraldmq.server.config.tree.Rule;
 import io.heraldmq.server.config.tree.Verdict;
 import java.nio.file.Path;
@@ -45,6 +46,14 @@ final class BeansReader {
     beans.children("import").forEach(BeansReader::judgeImport);
     beans.apply(RULES);
     return beans.child("broker");
+  }
+
+  /** Presents Classic's own beans in the holder as elements, and judges all other beans. */
+  static Element inline(Element holder) {
+    InlineBeans.rewrite(holder).children("bean").forEach(BeansReader::judgeBean);
+    holder.apply(
+        List.of(refuse("ref", "Herald follows no reference to a bean; write it in place")));
+    return holder;
   }
 
   static void judgeBean(Element bean) {

@@ -1,6 +1,8 @@
 package io.heraldmq.server.config;
 
 import io.heraldmq.engine.config.EngineConfig;
+import io.heraldmq.engine.config.HistoryLimits;
+import io.heraldmq.server.config.tree.BadValueException;
 import io.heraldmq.server.config.tree.Element;
 import io.heraldmq.server.config.tree.Values;
 import io.heraldmq.server.config.tree.Verdict;
@@ -20,7 +22,9 @@ final class BrokerReader {
     String name = readName(broker).orElse(defaults.brokerName());
     StoreReader.Store store = StoreReader.read(broker, name, dataOption, placeholders);
     UsageReader.Usage usage = UsageReader.read(broker, store.folder());
-    var engine =
+    long idleCheckMillis =
+        broker.value("schedulePeriodForDestinationPurge", Values::millis).orElse(0L);
+    EngineConfig.Builder engine =
         EngineConfig.builder()
             .brokerName(name)
             .brokerId(broker.value("brokerId", Values::text).orElse(null))
@@ -30,14 +34,58 @@ final class BrokerReader {
                 broker
                     .value("anonymousProducerAdvisorySupport", Values::flag)
                     .orElse(defaults.anonymousProducerAdvisorySupport()))
-            .policies(PolicyMapReader.read(broker))
+            .policies(PolicyMapReader.read(broker, idleCheckMillis > 0))
+            .idleCheckMillis(idleCheckMillis)
+            .virtualDestinations(InterceptorsReader.read(broker))
+            .history(readHistory(broker))
             .destinations(DestinationsReader.read(broker))
-            .sendFailAfterMillis(usage.sendFailAfterMillis())
-            .build();
+            .sendFailAfterMillis(usage.sendFailAfterMillis());
+    broker.value("schedulerSupport", Values::flag).ifPresent(engine::schedulerSupport);
+    broker.value("populateJMSXUserID", Values::flag).ifPresent(engine::populateUserId);
+    broker
+        .value("sendOnceWindow", Values.intIn(1, Integer.MAX_VALUE))
+        .ifPresent(engine::sendOnceWindow);
+    broker
+        .value("offlineDurableSubscriberTimeout", Values::bound)
+        .ifPresent(engine::offlineSubscriptionMillis);
+    broker.child("plugins").ifPresent(plugins -> PluginsReader.read(plugins, engine));
     List<ConnectorConfig> connectors = ConnectorsReader.read(broker);
     ExtensionsReader.read(broker);
     broker.apply(BrokerRules.ALL);
-    return new BrokerConfig(store.folder(), store.persistent(), usage.limits(), engine, connectors);
+    return new BrokerConfig(
+        store.folder(),
+        store.persistent(),
+        usage.limits(),
+        checked(broker, engine.build()),
+        connectors);
+  }
+
+  private static EngineConfig checked(Element broker, EngineConfig engine) {
+    if (!engine.schedulerSupport() && !engine.redelivery().rules().isEmpty()) {
+      broker.judgeAttribute(
+          "schedulerSupport",
+          Verdict.INVALID,
+          "must be true, as <redeliveryPlugin> needs the scheduler");
+    }
+    return engine;
+  }
+
+  private static HistoryLimits readHistory(Element broker) {
+    HistoryLimits defaults = HistoryLimits.DEFAULTS;
+    return new HistoryLimits(
+        broker.value("eventHistorySize", BrokerReader::historyBytes).orElse(defaults.maxBytes()),
+        broker
+            .value("eventHistoryMaxAge", Values.longIn(1, Long.MAX_VALUE))
+            .orElse(defaults.maxAgeMillis()));
+  }
+
+  /** Elsewhere in the file 0 means no limit, and the history always has one. */
+  private static long historyBytes(String text) {
+    long bytes = Values.bytes(text);
+    if (bytes == 0) {
+      throw new BadValueException("must be above 0");
+    }
+    return bytes;
   }
 
   /** Classic makes the same replacement, and the name decides where its store is. */

@@ -9,6 +9,10 @@ import java.util.List;
 
 /** The settings of {@code <broker>} that Herald does not act on. */
 final class BrokerRules {
+  /** What the schema offers on plugins and strategies, and Classic fills in by itself. */
+  static final Rule WIRING =
+      notNeeded("broker brokerService next adminConnectionContext", "only Spring uses it");
+
   static final List<Rule> ALL =
       List.of(
           notNeeded(
@@ -38,38 +42,36 @@ final class BrokerRules {
               "brokerObjectName mbeanInvocationTimeout populateUserNameInMBeans enableStatistics",
               "it tunes JMX, which Herald does not have"),
           notNeeded(
-              """
-              schedulerDirectory schedulerDirectoryFile maxSchedulerRepeatAllowed
-              networkConnectorStartAsync useVirtualDestSubs useVirtualDestSubsOnCreation
-              useTempMirroredQueues useAuthenticatedPrincipalForJMSXUserID
-              maxPurgedDestinationsPerSweep offlineDurableSubscriberTaskSchedule""",
-              "it tunes a feature that Herald does not have"),
+              "networkConnectorStartAsync useVirtualDestSubs useVirtualDestSubsOnCreation",
+              "it tunes a network of brokers"),
+          notNeeded(
+              "maxPurgedDestinationsPerSweep offlineDurableSubscriberTaskSchedule",
+              "it paces Classic's sweeps"),
+          notNeeded(
+              "schedulerDirectory schedulerDirectoryFile",
+              "scheduled messages are in Herald's store; those in Classic's are not read"),
+          notNeeded(
+              "useAuthenticatedPrincipalForJMSXUserID",
+              "JMSXUserID is the name that the sender logged in with"),
           warn("useJmx", "Herald has no JMX").unless(false),
           warn("useLocalHostBrokerName", "the name comes from brokerName").unless(false),
           warn("vmConnectorURI", "Herald has no vm:// transport"),
           warn("tmpDataDirectory tempDataStore", "messages spill into the store's folder"),
           warn("ioExceptionHandler", "Herald stops when its disk fails"),
           warn("producerSystemUsage consumerSystemUsage", "only <systemUsage> sets limits"),
-          warn("schedulePeriodForDestinationPurge", "idle destinations are kept").unless(0),
-          warn("offlineDurableSubscriberTimeout", "abandoned subscriptions are kept").unless(-1),
-          warn("maxUncommittedCount maxInflatedDataSize", "Herald does not apply this limit"),
+          warn(
+              "maxUncommittedCount maxInflatedDataSize maxSchedulerRepeatAllowed",
+              "Herald does not apply this limit"),
           warn(
               "enableMessageExpirationOnActiveDurableSubs rollbackOnlyOnAsyncException",
               "Herald has no such switch"),
-          refuse(
-                  "schedulerSupport",
-                  "Herald has no scheduler, so a delayed message would go out at once; set it to"
-                      + " false if no application delays messages")
-              .unless(false),
           refuse(
                   "deleteAllMessagesOnStartup",
                   "Herald never empties its store; remove this, and set persistent=\"false\" if"
                       + " nothing is to outlast a restart")
               .unless(false),
           refuse(
-                  """
-                  useVirtualTopics useMirroredQueues populateJMSXUserID rejectDurableConsumers
-                  allowTempAutoCreationOnSend""",
+                  "useTempMirroredQueues rejectDurableConsumers allowTempAutoCreationOnSend",
                   "Herald cannot do this; set it to false if no application relies on it")
               .unless(false),
           refuse("sslContext", "Herald has no TLS; end TLS in a proxy, and remove this"),

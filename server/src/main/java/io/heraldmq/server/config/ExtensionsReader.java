@@ -1,7 +1,6 @@
 package io.heraldmq.server.config;
 
 import static io.heraldmq.server.config.tree.Rule.refuse;
-import static io.heraldmq.server.config.tree.Rule.warn;
 
 import io.heraldmq.server.config.tree.Element;
 import io.heraldmq.server.config.tree.Rule;
@@ -9,33 +8,10 @@ import io.heraldmq.server.config.tree.Values;
 import io.heraldmq.server.config.tree.Verdict;
 import java.util.List;
 
-/**
- * Judges what a broker may have plugged into it. Herald has none of it, so empty lists are fine.
- */
+/** Judges networks, bridges, hooks and services. Herald has none, so empty lists are fine. */
 final class ExtensionsReader {
   private static final String ROUTING =
       "Herald cannot route messages this way; remove it if no application relies on it";
-
-  private static final List<Rule> PLUGINS =
-      List.of(
-          refuse(
-              """
-              simpleAuthenticationPlugin jaasAuthenticationPlugin jaasDualAuthenticationPlugin
-              jaasCertificateAuthenticationPlugin authorizationPlugin""",
-              "Herald has no users or grants, and would let anyone in; remove this only if every"
-                  + " client that can reach the broker is trusted"),
-          refuse(
-              """
-              redeliveryPlugin discardingDLQBrokerPlugin timeStampingBrokerPlugin destinationsPlugin
-              forcePersistencyModeBrokerPlugin destinationPathSeparatorPlugin
-              virtualSelectorCacheBrokerPlugin""",
-              "Herald does not have this plugin; remove it if no application relies on it"),
-          warn(
-              """
-              statisticsBrokerPlugin loggingBrokerPlugin runtimeConfigurationPlugin
-              connectionDotFilePlugin destinationDotFilePlugin traceBrokerPathPlugin
-              udpTraceBrokerPlugin multicastTraceBrokerPlugin""",
-              "Herald does not have this plugin, and starts without it"));
 
   private static final List<Rule> NETWORKS =
       List.of(
@@ -46,12 +22,7 @@ final class ExtensionsReader {
   private ExtensionsReader() {}
 
   static void read(Element broker) {
-    readList(broker, "plugins", PLUGINS);
     readList(broker, "networkConnectors", NETWORKS);
-    readList(
-        broker,
-        "destinationInterceptors",
-        List.of(refuse("virtualDestinationInterceptor mirroredQueue", ROUTING)));
     readList(
         broker,
         "jmsBridgeConnectors",

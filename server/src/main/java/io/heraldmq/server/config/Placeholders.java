@@ -17,8 +17,9 @@ final class Placeholders {
   private static final String DATA = "activemq.data";
   private static final int MAX_LOOKUPS_PER_VALUE = 100;
   private static final int MAX_VALUE_LENGTH = 65_536;
+  // After a quote, %word% is the pattern of a LIKE in a selector.
   private static final Pattern TEMPLATE_BLANK =
-      Pattern.compile("%[A-Za-z][\\w.-]{2,}+%|###|@[A-Z_]{3,}+@|\\{\\{");
+      Pattern.compile("^[^']*%[A-Za-z][\\w.-]{2,}+%|###|@[A-Z_]{3,}+@|\\{\\{");
 
   private final Properties systemProperties;
   private final Map<String, String> environment;

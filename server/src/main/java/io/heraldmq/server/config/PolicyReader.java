@@ -1,5 +1,7 @@
 package io.heraldmq.server.config;
 
+import static io.heraldmq.server.config.tree.Rule.notNeeded;
+
 import io.heraldmq.engine.config.PendingLimit;
 import io.heraldmq.engine.config.Policy;
 import io.heraldmq.engine.config.PolicySwitch;
@@ -8,6 +10,7 @@ import io.heraldmq.server.config.tree.Element;
 import io.heraldmq.server.config.tree.Values;
 import io.heraldmq.server.config.tree.Verdict;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -30,7 +33,8 @@ final class PolicyReader {
 
   private PolicyReader() {}
 
-  static Policy read(Element entry) {
+  /** {@code looksForIdle} tells whether the broker ever looks for idle destinations. */
+  static Policy read(Element entry, boolean looksForIdle) {
     Policy.Builder builder = Policy.builder();
     entry.value("prioritizedMessages", Values::flag).ifPresent(builder::prioritizedMessages);
     entry.value("persistJMSRedelivered", Values::flag).ifPresent(builder::persistJmsRedelivered);
@@ -44,6 +48,9 @@ final class PolicyReader {
         .choice("pendingMessageLimitStrategy")
         .flatMap(PolicyReader::pendingLimit)
         .ifPresent(builder::pendingLimit);
+    readDispatch(entry, builder);
+    readStrategies(entry, builder);
+    builder.removeIdleAfterMillis(removeIdleAfterMillis(entry, looksForIdle));
     boolean queueCursor = hasCursor(entry, "pendingQueuePolicy", "vmQueueCursor");
     boolean topicCursor = hasCursor(entry, "pendingSubscriberPolicy", "vmCursor");
     Policy policy =
@@ -57,6 +64,60 @@ final class PolicyReader {
     }
     PolicyRules.apply(entry);
     return policy;
+  }
+
+  private static void readDispatch(Element entry, Policy.Builder builder) {
+    entry
+        .value("allConsumersExclusiveByDefault", Values::flag)
+        .ifPresent(builder::allConsumersExclusive);
+    entry.value("useConsumerPriority", Values::flag).ifPresent(builder::useConsumerPriority);
+    entry.value("strictOrderDispatch", Values::flag).ifPresent(builder::strictOrder);
+    entry
+        .value("consumersBeforeDispatchStarts", Values.intIn(0, Integer.MAX_VALUE))
+        .ifPresent(builder::consumersBeforeDispatch);
+    entry
+        .value("timeBeforeDispatchStarts", Values::millis)
+        .ifPresent(builder::millisBeforeDispatch);
+    entry.value("alwaysRetroactive", Values::flag).ifPresent(builder::alwaysRetroactive);
+  }
+
+  private static void readStrategies(Element entry, Policy.Builder builder) {
+    entry
+        .choice("deadLetterStrategy")
+        .map(BeansReader::inline)
+        .flatMap(DeadLetterReader::read)
+        .ifPresent(builder::deadLetters);
+    entry
+        .choice("subscriptionRecoveryPolicy")
+        .map(BeansReader::inline)
+        .flatMap(RecoveryReader::read)
+        .ifPresent(builder::recovery);
+    entry
+        .choice("slowConsumerStrategy")
+        .map(BeansReader::inline)
+        .flatMap(SlowConsumerReader::read)
+        .ifPresent(builder::slowConsumers);
+  }
+
+  private static long removeIdleAfterMillis(Element entry, boolean looksForIdle) {
+    String name = "inactiveTimeoutBeforeGC";
+    String oldName = "inactiveTimoutBeforeGC";
+    Optional<Long> millis = entry.value(name, Values::millis);
+    Optional<Long> oldMillis = entry.value(oldName, Values::millis);
+    if (!entry.value("gcInactiveDestinations", Values::flag).orElse(false)) {
+      entry.apply(List.of(notNeeded(name + " " + oldName, "gcInactiveDestinations is off")));
+      return Policy.DEFAULT.removeIdleAfterMillis();
+    }
+    if (millis.isPresent()) {
+      entry.judgeAttribute(oldName, Verdict.NOT_NEEDED, name + " takes its place");
+    }
+    if (!looksForIdle) {
+      entry.judgeAttribute(
+          "gcInactiveDestinations",
+          Verdict.WARNED,
+          "nothing is removed, as in Classic; set schedulePeriodForDestinationPurge on <broker>");
+    }
+    return millis.or(() -> oldMillis).orElse(60_000L);
   }
 
   private static Prefetch prefetch(Element entry) {

@@ -36,11 +36,11 @@ final class PolicyRules {
               "Herald always stores a repeated send once"),
           notNeeded("blockedProducerWarningInterval", "only Classic's log uses it"),
           notNeeded(
-              """
-              inactiveTimeoutBeforeGC inactiveTimoutBeforeGC gcWithNetworkConsumers
-              useTopicSubscriptionInflightStats networkBridgeFilterFactory""",
+              "gcWithNetworkConsumers useTopicSubscriptionInflightStats networkBridgeFilterFactory",
               "it tunes a feature that Herald does not have"),
-          warn("gcInactiveDestinations", "idle destinations are kept").unless(false),
+          notNeeded(
+              "messageGroupMapFactory messageGroupMapFactoryType",
+              "Herald tells message groups apart by their whole names"),
           warn(
                   "advancedMessageStatisticsEnabled advancedNetworkStatisticsEnabled",
                   "Herald keeps no such statistics")
@@ -50,23 +50,9 @@ final class PolicyRules {
               "only the one on <systemUsage> applies"),
           warn("maxDestinations", "Herald does not apply this limit").unless(-1),
           warn("storeUsageHighWaterMark", "Herald does not apply this limit").unless(100),
-          warn("usePrefetchExtension useConsumerPriority", "Herald has no such switch"),
-          refuse(
-                  """
-                  allConsumersExclusiveByDefault strictOrderDispatch alwaysRetroactive
-                  allowTempDestinationStealing""",
-                  CANNOT)
-              .unless(false),
-          refuse("consumersBeforeDispatchStarts timeBeforeDispatchStarts", CANNOT).unless(0),
-          refuse(
-              "deadLetterStrategy",
-              "Herald sends every dead letter to ActiveMQ.DLQ; remove this if that will do"),
-          refuse("destination", "write a queue or topic attribute instead"),
-          refuse(
-              """
-              slowConsumerStrategy messageGroupMapFactory messageGroupMapFactoryType
-              messageInterceptorStrategy""",
-              CANNOT));
+          warn("usePrefetchExtension", "Herald has no such switch"),
+          refuse("allowTempDestinationStealing", CANNOT).unless(false),
+          refuse("messageInterceptorStrategy", CANNOT));
 
   private static final List<Rule> DISPATCH =
       List.of(
@@ -84,23 +70,15 @@ final class PolicyRules {
               "oldestMessageWithLowestPriorityEvictionStrategy uniquePropertyMessageEvictionStrategy",
               CANNOT));
 
-  private static final List<Rule> RECOVERY =
-      List.of(
-          notNeeded("noSubscriptionRecoveryPolicy", "a new subscriber gets no earlier messages"),
-          refuse(
-              """
-              fixedCountSubscriptionRecoveryPolicy fixedSizedSubscriptionRecoveryPolicy
-              lastImageSubscriptionRecoveryPolicy queryBasedSubscriptionRecoveryPolicy
-              retainedMessageSubscriptionRecoveryPolicy timedSubscriptionRecoveryPolicy""",
-              CANNOT));
-
   private PolicyRules() {}
 
   static void apply(Element entry) {
     entry.apply(ENTRY);
     entry.choice("pendingDurableSubscriberPolicy").ifPresent(choice -> choice.apply(CURSORS));
-    entry.choice("dispatchPolicy").ifPresent(choice -> choice.apply(DISPATCH));
+    entry
+        .choice("dispatchPolicy")
+        .map(BeansReader::inline)
+        .ifPresent(choice -> choice.apply(DISPATCH));
     entry.choice("messageEvictionStrategy").ifPresent(choice -> choice.apply(EVICTION));
-    entry.choice("subscriptionRecoveryPolicy").ifPresent(choice -> choice.apply(RECOVERY));
   }
 }

@@ -20,7 +20,7 @@ final class UsageReader {
   private static final List<Rule> RULES =
       List.of(
           notNeeded("name checkLimitsLogLevel", "only Classic's log uses it"),
-          notNeeded("jobSchedulerUsage", "it tunes a feature that Herald does not have"));
+          notNeeded("jobSchedulerUsage", "scheduled messages are in the store, under storeUsage"));
 
   private static final List<Rule> LIMIT_RULES =
       List.of(

@@ -3,6 +3,7 @@ package io.heraldmq.server.config;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.heraldmq.engine.config.EngineConfig;
+import io.heraldmq.engine.config.HistoryLimits;
 import io.heraldmq.engine.config.PendingLimit;
 import io.heraldmq.engine.config.Policies;
 import io.heraldmq.engine.config.Policy;
@@ -42,7 +43,33 @@ class SettingsTest extends ConfigFixture {
         List.of(Destination.queue("a"), Destination.queue("b"), Destination.topic("c"));
     assertThat(config.persistent()).isFalse();
     assertThat(config.engine())
-        .isEqualTo(new EngineConfig("a_b", "id", false, true, Policies.NONE, destinations, 60_000));
+        .isEqualTo(
+            EngineConfig.builder()
+                .brokerName("a_b")
+                .brokerId("id")
+                .advisorySupport(false)
+                .anonymousProducerAdvisorySupport(true)
+                .destinations(destinations)
+                .build());
+  }
+
+  @Test
+  void messagingAttributesOfTheBrokerAreHonoured() {
+    String xml =
+        """
+        <broker schedulerSupport='false' populateJMSXUserID='true' sendOnceWindow='5'
+            eventHistorySize='2 kb' eventHistoryMaxAge='6' schedulePeriodForDestinationPurge='7'
+            offlineDurableSubscriberTimeout='8' offlineDurableSubscriberTaskSchedule='9'/>""";
+    assertThat(config(xml).engine())
+        .isEqualTo(
+            EngineConfig.builder()
+                .schedulerSupport(false)
+                .populateUserId(true)
+                .sendOnceWindow(5)
+                .history(new HistoryLimits(2048, 6))
+                .idleCheckMillis(7)
+                .offlineSubscriptionMillis(8)
+                .build());
   }
 
   @Test
@@ -106,7 +133,9 @@ class SettingsTest extends ConfigFixture {
         <policyEntry queue='a.>,b' prioritizedMessages='false' persistJMSRedelivered='true'
             expireMessagesPeriod='5' queuePrefetch='1' queueBrowserPrefetch='2' topicPrefetch='3'
             durableTopicPrefetch='4' producerFlowControl='false' memoryLimit='1kb'
-            includeBodyForAdvisory='true'>
+            includeBodyForAdvisory='true' allConsumersExclusiveByDefault='true'
+            useConsumerPriority='false' strictOrderDispatch='true' alwaysRetroactive='true'
+            consumersBeforeDispatchStarts='6' timeBeforeDispatchStarts='7'>
           <pendingQueuePolicy><vmQueueCursor/></pendingQueuePolicy>
           <pendingMessageLimitStrategy>
             <prefetchRatePendingMessageLimitStrategy multiplier='2.5'/>
@@ -114,17 +143,23 @@ class SettingsTest extends ConfigFixture {
         </policyEntry>""";
     Policies policies = config(policies(entry)).engine().policies();
     var expected =
-        new Policy(
-            false,
-            true,
-            5,
-            new Prefetch(1, 2, 3, 4),
-            new PendingLimit.PrefetchMultiple(2.5),
-            false,
-            1024,
-            true,
-            Policy.DEFAULT.advisories(),
-            true);
+        Policy.builder()
+            .prioritizedMessages(false)
+            .persistJmsRedelivered(true)
+            .expireMessagesPeriodMillis(5)
+            .prefetch(new Prefetch(1, 2, 3, 4))
+            .pendingLimit(new PendingLimit.PrefetchMultiple(2.5))
+            .producerFlowControl(false)
+            .memoryLimitBytes(1024)
+            .memoryCursor(true)
+            .includeBodyForAdvisory(true)
+            .allConsumersExclusive(true)
+            .useConsumerPriority(false)
+            .strictOrder(true)
+            .alwaysRetroactive(true)
+            .consumersBeforeDispatch(6)
+            .millisBeforeDispatch(7)
+            .build();
     assertThat(policies.of(Destination.queue("a.x"))).isEqualTo(expected);
     assertThat(policies.of(Destination.queue("b"))).isEqualTo(expected);
     assertThat(policies.of(Destination.topic("b"))).isEqualTo(Policy.DEFAULT);

@@ -48,7 +48,7 @@ class VerdictsTest extends ConfigFixture {
             "8: URI option maximumConnections",
             "11: directory of <kahaDB>")
         .noneMatch(text -> text.startsWith("9:"));
-    assertThat(lines(report, Verdict.NOT_NEEDED)).containsExactly(3, 5, 11, 12);
+    assertThat(lines(report, Verdict.NOT_NEEDED)).containsExactly(3, 11, 12);
     assertThat(lines(report, Verdict.WARNED)).containsExactly(6, 9, 15);
   }
 
@@ -64,13 +64,13 @@ class VerdictsTest extends ConfigFixture {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "<broker schedulerSupport='true'/>",
+        "<broker useTempMirroredQueues='true'/>",
         "<broker deleteAllMessagesOnStartup='yes'/>",
         "<broker><plugins><authorizationPlugin><map/></authorizationPlugin></plugins></broker>",
         "<broker><plugins><bean class='com.example.Mine'/></plugins></broker>",
         "<broker><networkConnectors><networkConnector uri='x'/></networkConnectors></broker>",
         "<broker><persistenceAdapter><jdbcPersistenceAdapter/></persistenceAdapter></broker>",
-        "<broker><destinationInterceptors><mirroredQueue/></destinationInterceptors></broker>",
+        "<broker><destinationInterceptors><ref bean='x'/></destinationInterceptors></broker>",
         "<broker><transportConnectors><transportConnector uri='ssl://h:1'/></transportConnectors></broker>",
         "<beans><broker/><import resource='camel.xml'/></beans>"
       })

@@ -39,6 +39,14 @@ public final class Element extends Setting {
     return parse(text.toString(), expand, parser);
   }
 
+  /** As {@link #value}, for an attribute whose absence is a mistake. */
+  public <T> Optional<T> required(String name, Function<String, T> parser) {
+    if (attribute(name).isEmpty()) {
+      remark(Verdict.INVALID, "needs a " + name);
+    }
+    return value(name, parser);
+  }
+
   public Optional<Attribute> attribute(String name) {
     attributeNames.add(name);
     Optional<Attribute> found = attributes.stream().filter(a -> a.name().equals(name)).findFirst();
@@ -96,6 +104,16 @@ public final class Element extends Setting {
   /** Judges the attributes and children that the rules name. */
   public void apply(List<Rule> rules) {
     rules.forEach(rule -> rule.applyTo(this));
+  }
+
+  /** An element with nothing in it, on this one's line. */
+  Element emptyCopy(String name) {
+    return new Element(name, line(), expand);
+  }
+
+  /** The text between the tags, with its placeholders. */
+  String writtenText() {
+    return text.toString();
   }
 
   void addAttribute(String name, int line, String value) {

@@ -58,6 +58,11 @@ public final class Values {
     return Math.max(0, saturate(new BigInteger(value)));
   }
 
+  /** A count or a time in milliseconds, or -1 for no bound. */
+  public static long bound(String value) {
+    return longIn(-1, Long.MAX_VALUE).apply(value);
+  }
+
   public static double decimal(String value) {
     if (!DECIMAL.matcher(value).matches()) {
       throw new BadValueException("must be a number such as 2.5");
