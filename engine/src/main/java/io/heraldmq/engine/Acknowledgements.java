@@ -37,8 +37,12 @@ final class Acknowledgements {
         apply(ack, covered.get(i));
       }
     } catch (Refusal refusal) {
-      core.transactions.fail(ack.transaction(), requireNonNull(refusal.getMessage()));
+      core.transactions.fail(
+          ack.transaction(), consumer.client, requireNonNull(refusal.getMessage()));
       throw refusal;
+    }
+    if (ack.type() != Ack.Type.RECEIVED) {
+      consumer.pace.onAcknowledged();
     }
     consumer.wake();
   }
@@ -55,7 +59,7 @@ final class Acknowledgements {
         consume(delivery);
       } else {
         inFlight.settle(delivery);
-        delivery.putBack(delivery.wasSent() && delivery.id() <= lastSeen);
+        delivery.putBack(delivery.wasSent() && delivery.id() <= lastSeen, core.stopping);
       }
     }
   }
@@ -70,7 +74,7 @@ final class Acknowledgements {
     delivery.rollbacks++;
     if (consumer.isClosed()) {
       inFlight.settle(delivery);
-      delivery.putBack(true);
+      delivery.putBack(true, core.stopping);
     }
   }
 
@@ -139,7 +143,10 @@ final class Acknowledgements {
     }
     Ack.Ref firstRef = ack.first();
     int first = firstRef == null ? inFlight.head() : inFlight.indexOf(firstRef);
-    if (ack.type() == Ack.Type.CONSUMED_ONE || first == last) {
+    boolean ends = ack.type() == Ack.Type.POISON || ack.type() == Ack.Type.EXPIRED;
+    if (ack.type() == Ack.Type.CONSUMED_ONE
+        || first == last
+        || (ends && firstRef == null && ack.count() <= 1)) {
       return isOpen(inFlight.get(last)) ? List.of(inFlight.get(last)) : List.of();
     }
     if (first == InFlight.NOT_FOUND || (firstRef != null && first > last)) {
@@ -180,7 +187,7 @@ final class Acknowledgements {
       }
       // To commit would consume fewer messages than the application believes.
       if (id <= openedAfter || !named.isEmpty()) {
-        core.transactions.fail(ack.transaction(), problem);
+        core.transactions.fail(ack.transaction(), consumer.client, problem);
       }
     }
     return List.copyOf(named);

@@ -20,6 +20,7 @@ final class Attachment {
   final Dispatcher dispatcher;
   final Cursor cursor;
   final @Nullable Selector selector;
+  final int priority;
   State state = State.FULL;
 
   /** Of two that are ready and equal in priority, the lower goes first. */
@@ -33,6 +34,7 @@ final class Attachment {
     this.dispatcher = dispatcher;
     this.cursor = cursor;
     this.selector = selector;
+    priority = dispatcher.policy.useConsumerPriority() ? consumer.details.priority() : 0;
   }
 
   boolean isBrowser() {

@@ -1,5 +1,7 @@
 package io.heraldmq.engine;
 
+import io.heraldmq.engine.config.Grants;
+import io.heraldmq.engine.config.Identity;
 import io.heraldmq.engine.event.Event;
 import io.heraldmq.engine.event.EventType;
 import io.heraldmq.message.ConnectionDetails;
@@ -10,10 +12,13 @@ import io.heraldmq.message.Message;
 import io.heraldmq.message.ProducerDetails;
 import io.heraldmq.message.ProducerId;
 import io.heraldmq.message.TransactionId;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One connection's requests, which take effect in the order of the calls. Make each inside {@link
@@ -27,10 +32,12 @@ public final class Client {
     void run() throws Refusal;
   }
 
+  private static final Logger LOG = LoggerFactory.getLogger(Client.class);
   private static final String CLOSED = "the client closed it";
 
   final Outbox outbox;
   final Sends sends;
+  final Access access;
 
   private final Core core;
   private final ConnectionDetails details;
@@ -43,7 +50,8 @@ public final class Client {
 
   private boolean ended;
 
-  Client(Core core, ConnectionDetails details, Peer peer) {
+  Client(Core core, ConnectionDetails details, Identity identity, Peer peer) {
+    access = new Access(core, identity);
     this.core = core;
     this.details = details;
     this.peer = peer;
@@ -60,9 +68,7 @@ public final class Client {
     long changesBefore = core.changeCount();
     Refusal refusal = null;
     try {
-      if (ended) {
-        throw new Refusal(Refusal.Kind.OUT_OF_ORDER, "The connection is closed");
-      }
+      checkOpen();
       request.run();
     } catch (Refusal refused) {
       refusal = refused;
@@ -77,6 +83,7 @@ public final class Client {
   public int addConsumer(ConsumerDetails asked) throws Refusal {
     Consumer consumer = consumers.get(asked.id());
     if (consumer == null) {
+      core.endpoints.check();
       consumer = new Consumer(core, this, asked);
       consumer.open();
       consumers.put(asked.id(), consumer);
@@ -116,9 +123,12 @@ public final class Client {
 
   public void addProducer(ProducerDetails producer) throws Refusal {
     if (!producers.containsKey(producer.id())) {
+      core.endpoints.check();
       Destination destination = producer.destination();
-      if (destination != null) {
-        core.router.placesOf(destination, details);
+      if (destination != null && core.serviceAt(destination) != null) {
+        access.checkWrite(destination);
+      } else if (destination != null) {
+        core.router.legsOf(destination, this);
       }
       producers.put(producer.id(), producer);
       announce(EventType.PRODUCER_STARTED, producer, null);
@@ -160,15 +170,15 @@ public final class Client {
   }
 
   public void addDestination(Destination destination) throws Refusal {
-    core.destinations.add(destination, details);
+    core.destinations.add(destination, this);
   }
 
   public void removeDestination(Destination destination) throws Refusal {
-    core.destinations.remove(destination, details);
+    core.destinations.remove(destination, this);
   }
 
   public void unsubscribe(String subscriptionName) throws Refusal {
-    core.subscriptions.unsubscribe(details, subscriptionName);
+    core.subscriptions.unsubscribe(this, subscriptionName);
   }
 
   public void begin(TransactionId id) throws Refusal {
@@ -233,9 +243,55 @@ public final class Client {
     return outbox.isOverrun();
   }
 
+  /** True once a {@link #close} has taken effect, after which its socket may log in again. */
+  public boolean hasEnded() {
+    return ended;
+  }
+
+  void checkOpen() throws Refusal {
+    if (ended) {
+      throw new Refusal(Refusal.Kind.OUT_OF_ORDER, "The connection is closed");
+    }
+  }
+
   void evict(String reason) {
     onDisconnected(reason);
     peer.disconnect();
+  }
+
+  /** Closes a consumer, or its whole connection, against the client's will. */
+  void abort(Consumer consumer, String reason, boolean wholeConnection) {
+    LOG.warn(
+        "Closed {} of client {} at {}: {}",
+        wholeConnection ? "the connection" : "consumer " + consumer.details.id(),
+        details.clientId(),
+        details.remoteAddress(),
+        reason);
+    if (wholeConnection) {
+      evict(reason);
+    } else {
+      consumers.remove(consumer.details.id());
+      consumer.close(ALL_SEEN, reason, false);
+      outbox.add(0, () -> peer.closeConsumer(consumer.details));
+    }
+  }
+
+  void onGrantsChanged() {
+    access.onGrantsChanged();
+    consumers.values().stream()
+        .filter(consumer -> !access.allows(Grants.Right.READ, consumer.details.destination()))
+        .findFirst()
+        .ifPresent(
+            consumer ->
+                abort(consumer, "it may no longer read " + consumer.details.destination(), true));
+  }
+
+  Collection<Consumer> consumers() {
+    return consumers.values();
+  }
+
+  Collection<ProducerDetails> producers() {
+    return producers.values();
   }
 
   /** Makes the next replies wait for every change so far, whoever made it. */
@@ -285,6 +341,7 @@ public final class Client {
   }
 
   private void announce(EventType type, ProducerDetails producer, @Nullable String reason) {
+    core.endpoints.add(type == EventType.PRODUCER_STARTED ? 1 : -1);
     core.events.accept(
         new Event.OfProducer(type, details, producer, producer.destination(), reason));
   }

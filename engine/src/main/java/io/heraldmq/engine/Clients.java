@@ -1,11 +1,14 @@
 package io.heraldmq.engine;
 
 import io.heraldmq.message.ConnectionDetails;
+import io.heraldmq.message.Destination;
+import io.heraldmq.message.ProducerDetails;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The open connections. A client ID belongs to one of them at a time. */
@@ -42,6 +45,15 @@ final class Clients {
   @Nullable String connectionIdOf(String clientId) {
     Client client = byClientId.get(clientId);
     return client == null ? null : client.details().connectionId();
+  }
+
+  /** Each destination as often as a producer names it. */
+  Stream<Destination> producedDestinations() {
+    return byConnectionId.values().stream()
+        .flatMap(client -> client.producers().stream())
+        .map(ProducerDetails::destination)
+        .filter(Objects::nonNull)
+        .flatMap(destination -> destination.parts().stream());
   }
 
   List<Client> all() {

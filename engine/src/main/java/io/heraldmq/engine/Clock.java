@@ -1,5 +1,7 @@
 package io.heraldmq.engine;
 
+import java.time.ZoneId;
+
 /** The engine's only source of time. */
 public interface Clock {
   Clock SYSTEM =
@@ -19,4 +21,9 @@ public interface Clock {
 
   /** For time-outs: it never jumps, and its origin means nothing. */
   long steadyMillis();
+
+  /** The zone of cron texts. */
+  default ZoneId zone() {
+    return ZoneId.systemDefault();
+  }
 }

@@ -3,6 +3,7 @@ package io.heraldmq.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.heraldmq.engine.advisory.AdvisoryNames;
+import io.heraldmq.engine.config.Grants;
 import io.heraldmq.engine.event.Event;
 import io.heraldmq.engine.event.EventType;
 import io.heraldmq.message.ConsumerDetails;
@@ -12,12 +13,16 @@ import io.heraldmq.message.selector.Selector;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One consumer or browser: where it is attached, and whether it may be sent another message. */
 final class Consumer implements Destinations.Interest {
   // The stock client's own watcher of temporary destinations lives in this session.
   private static final long BUILT_IN_SESSION = -1;
   private static final int BUILT_IN_ROOM = 16;
+  private static final int ALWAYS_ALLOWED_OPEN = 1_000;
+  private static final Logger LOG = LoggerFactory.getLogger(Consumer.class);
 
   private enum Pull {
     NONE,
@@ -29,22 +34,23 @@ final class Consumer implements Destinations.Interest {
   final ConsumerDetails details;
   final Acknowledgements acknowledgements;
 
-  /** Whether it has been announced as slow, and has not caught up since. */
-  boolean slow;
+  final Pace pace;
 
   private final Core core;
   private final @Nullable Selector selector;
   private final List<Destination> queues;
   private final List<Destination> topics;
   private final boolean builtInWatcher;
-  private final InFlight inFlight = new InFlight();
+  private final InFlight inFlight;
   private final List<Attachment> attachments = new ArrayList<>(1);
   private final List<Delivery> keptUntilClosed = new ArrayList<>(0);
   private @Nullable Subscription subscription;
   private @Nullable AdvisoryMailbox advisories;
   private int prefetch;
+  private long deliveredCount;
   private Pull pull = Pull.NONE;
   private boolean ranOutOfRoom;
+  private boolean warnedOfHoarding;
   private boolean browsed;
   private boolean closed;
 
@@ -57,7 +63,9 @@ final class Consumer implements Destinations.Interest {
     topics = Subscriptions.topicsOf(details.destination());
     builtInWatcher =
         details.id().session() == BUILT_IN_SESSION && queues.isEmpty() && topics.isEmpty();
+    inFlight = new InFlight(core.unacknowledged);
     acknowledgements = new Acknowledgements(core, this, inFlight);
+    pace = new Pace(core, this);
     prefetch = granted(details.prefetch());
   }
 
@@ -70,17 +78,19 @@ final class Consumer implements Destinations.Interest {
       throw new Refusal(
           Refusal.Kind.INVALID_DESTINATION, "This kind of consumer cannot read " + destination);
     }
-    core.destinations.prepareFor(queues, client.details());
-    core.destinations.prepareFor(topics, client.details());
+    client.access.check(Grants.Right.READ, destination);
+    core.destinations.prepareFor(queues, client);
+    core.destinations.prepareFor(topics, client);
     Subscriptions.Durable durable = null;
     if (durableName != null) {
-      durable = core.subscriptions.resume(client.details(), durableName, details, selector);
+      durable = core.subscriptions.resume(client, durableName, details, selector);
       attach(durable.subscription.dispatcher, null);
     } else if (!topics.isEmpty()) {
       subscription = core.subscriptions.open(details, selector);
       attach(subscription.dispatcher, null);
     }
     core.destinations.register(this, queues);
+    core.endpoints.add(1);
     announce(EventType.CONSUMER_STARTED, null);
     if (AdvisoryNames.reachesAdvisories(destination)) {
       boolean resumes = destination.parts().stream().anyMatch(AdvisoryNames::isAdvisory);
@@ -93,12 +103,14 @@ final class Consumer implements Destinations.Interest {
 
   void close(long lastSeen, String reason, boolean orderly) {
     closed = true;
+    core.endpoints.add(-1);
     core.pullTimers.cancel(this);
     core.destinations.unregister(this);
     attachments.forEach(attachment -> attachment.dispatcher.detach(attachment));
     attachments.clear();
     acknowledgements.returnAll(lastSeen, orderly);
-    keptUntilClosed.forEach(delivery -> delivery.source.putBack(requireNonNull(delivery.entry), 0));
+    keptUntilClosed.forEach(
+        delivery -> delivery.source.putBack(requireNonNull(delivery.entry), 0, true));
     if (subscription != null) {
       core.subscriptions.close(subscription);
     }
@@ -110,6 +122,19 @@ final class Consumer implements Destinations.Interest {
 
   boolean isClosed() {
     return closed;
+  }
+
+  /** False if it reads advisories only. */
+  boolean readsMessages() {
+    return !queues.isEmpty() || !topics.isEmpty();
+  }
+
+  long deliveredCount() {
+    return deliveredCount;
+  }
+
+  int unacknowledgedCount() {
+    return inFlight.openCount();
   }
 
   boolean isBuiltInWatcher() {
@@ -142,6 +167,11 @@ final class Consumer implements Destinations.Interest {
     onExhausted();
   }
 
+  /** Whether it must be told if there is nothing for it. */
+  boolean awaitsAnswer() {
+    return pull == Pull.NOW_OR_NEVER || details.browser();
+  }
+
   void endPull() {
     pull = Pull.NONE;
     core.pullTimers.cancel(this);
@@ -153,7 +183,7 @@ final class Consumer implements Destinations.Interest {
     boolean room =
         builtInWatcher
             ? client.outbox.hasRoom(BUILT_IN_ROOM)
-            : (pull != Pull.NONE || freeWindow() > 0) && client.outbox.hasRoom(1);
+            : (pull != Pull.NONE || freeWindow() > 0) && !isHoarding() && client.outbox.hasRoom(1);
     ranOutOfRoom |= !room;
     return room;
   }
@@ -170,6 +200,7 @@ final class Consumer implements Destinations.Interest {
       pull = Pull.NONE;
       core.pullTimers.cancel(this);
     }
+    deliveredCount++;
     client.outbox.add(delivery);
     if (builtInWatcher && delivery.entry != null) {
       // Every connection has one, and its lazy acknowledgements would have us keep 750 for each.
@@ -209,7 +240,27 @@ final class Consumer implements Destinations.Interest {
 
   @Override
   public void join(Place place) {
+    place.joinCount++;
     attach(((Queue) place).dispatcher, selector);
+  }
+
+  /**
+   * A client that receives but never acknowledges would otherwise fill the heap with deliveries.
+   */
+  private boolean isHoarding() {
+    if (inFlight.openCount() < ALWAYS_ALLOWED_OPEN || !core.unacknowledged.isSpent()) {
+      return false;
+    }
+    if (!warnedOfHoarding) {
+      warnedOfHoarding = true;
+      LOG.warn(
+          "{}. Consumer {} of client {} holds {} of them, and gets no more until it acknowledges some.",
+          core.unacknowledged.describe(),
+          details.id(),
+          details.clientId(),
+          inFlight.openCount());
+    }
+    return true;
   }
 
   private int granted(int asked) {
@@ -219,7 +270,7 @@ final class Consumer implements Destinations.Interest {
 
   /** Consumers of advisories cause none. */
   private void announce(EventType type, @Nullable String reason) {
-    if (!queues.isEmpty() || !topics.isEmpty()) {
+    if (readsMessages()) {
       core.events.accept(new Event.OfConsumer(type, client.details(), details, reason));
     }
   }

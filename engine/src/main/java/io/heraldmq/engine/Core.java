@@ -1,10 +1,16 @@
 package io.heraldmq.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.heraldmq.engine.advisory.Advisories;
+import io.heraldmq.engine.advisory.Origin;
 import io.heraldmq.engine.config.EngineConfig;
 import io.heraldmq.engine.config.Grants;
 import io.heraldmq.engine.config.Policies;
 import io.heraldmq.engine.event.EventSink;
+import io.heraldmq.message.Destination;
+import io.heraldmq.message.MessageId;
+import io.heraldmq.message.ProducerId;
 import io.heraldmq.store.Body;
 import io.heraldmq.store.Store;
 import io.heraldmq.store.StoreListener;
@@ -13,6 +19,7 @@ import io.heraldmq.store.format.ByteWriter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,11 +41,22 @@ final class Core implements StoreListener {
   final DeadLetters deadLetters;
   final Transactions transactions;
   final FlowControl flowControl;
+  final VirtualDestinations virtualDestinations;
+  final SendOnce sendOnce;
+  final Scheduler scheduler;
+  final Quota endpoints = new Quota("consumers, producers and durable subscriptions", 4_096);
+  final Quota unacknowledged = new Quota("unacknowledged messages", 1_024);
   final PullTimers pullTimers = new PullTimers();
 
   private final java.util.function.Consumer<Throwable> onFailure;
   private final List<Outbox> awaitingCommit = new ArrayList<>();
+  private final List<Service> services;
+  private final ProducerId ownProducer = new ProducerId("ID:herald-" + UUID.randomUUID(), 0, 0);
+  private long lastOwnSequence;
   private long lastDeliveryId;
+  private @Nullable Origin origin;
+
+  boolean stopping;
 
   // These two are reloaded, so use them and not the config's.
   Policies policies;
@@ -60,8 +78,35 @@ final class Core implements StoreListener {
     deadLetters = new DeadLetters(this);
     transactions = new Transactions(this);
     flowControl = new FlowControl(this);
+    virtualDestinations = new VirtualDestinations(this);
+    sendOnce = new SendOnce(this);
+    scheduler = new Scheduler(this);
+    services = List.of(scheduler.requests, new Statistics(this));
     // Above every ID of an earlier run, unless that averaged a billion deliveries a second.
     lastDeliveryId = clock.epochMillis() << 20;
+  }
+
+  void setOrigin(Origin origin) {
+    this.origin = origin;
+    advisories.setOrigin(origin);
+  }
+
+  Origin origin() {
+    return requireNonNull(origin);
+  }
+
+  @Nullable Service serviceAt(Destination destination) {
+    for (int i = 0; i < services.size(); i++) {
+      if (services.get(i).listensAt(destination)) {
+        return services.get(i);
+      }
+    }
+    return null;
+  }
+
+  /** For a message of the broker's own making. */
+  MessageId newMessageId() {
+    return new MessageId(ownProducer, ++lastOwnSequence);
   }
 
   long nextDeliveryId() {

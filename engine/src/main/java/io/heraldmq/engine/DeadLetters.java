@@ -1,19 +1,28 @@
 package io.heraldmq.engine;
 
+import io.heraldmq.engine.config.DeadLetterStrategy;
+import io.heraldmq.engine.config.Redelivery;
 import io.heraldmq.engine.event.Event;
 import io.heraldmq.engine.event.EventType;
 import io.heraldmq.message.Destination;
 import io.heraldmq.message.Message;
 import io.heraldmq.message.MessageProperties;
 import io.heraldmq.store.Entry;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
-/** Ends the messages that expired or that a consumer gave up on. Each move is atomic. */
+/** Ends or retries the messages that expired or that a consumer gave up on. Each move is atomic. */
 final class DeadLetters {
-  private static final Destination QUEUE = Destination.queue("ActiveMQ.DLQ");
   private static final int LONGEST_CAUSE = 4_096;
 
+  // A transacted stock client poisons, unseen, a message past its own limit unless it has this.
+  private static final String RETRY_DELAY = "redeliveryDelay";
+
   private final Core core;
+  private final SplittableRandom jitter = new SplittableRandom(0);
 
   DeadLetters(Core core) {
     this.core = core;
@@ -21,12 +30,13 @@ final class DeadLetters {
 
   /** Whether poison has nowhere further to go from here, and so must stay. */
   boolean isLastStop(Dispatcher source) {
-    return source.name.equals(QUEUE);
+    return source.role == Dispatcher.Role.QUEUE
+        && source.policy.deadLetters().target().isDeadEnd(source.name);
   }
 
   void poison(Dispatcher source, Entry entry, String cause) {
     String text = cause.substring(0, Math.min(cause.length(), LONGEST_CAUSE));
-    read(source, entry, message -> bury(source, entry, message, text));
+    read(source, entry, message -> poison(source, entry, message, text));
   }
 
   void expire(Dispatcher source, Entry entry) {
@@ -40,8 +50,9 @@ final class DeadLetters {
             ? "Message Expired"
             : "Message Expired %d ms before it reached the broker. Is the sender's clock behind?"
                 .formatted(lateMillis);
+    source.counters.expired++;
     announce(EventType.MESSAGE_EXPIRED, message, cause);
-    bury(source, entry, message, cause);
+    end(source, entry, message, cause, strategyFor(message).processExpired());
   }
 
   private void read(Dispatcher source, Entry entry, java.util.function.Consumer<Message> then) {
@@ -59,25 +70,80 @@ final class DeadLetters {
         });
   }
 
-  private void bury(Dispatcher source, Entry entry, Message message, String cause) {
+  private void poison(Dispatcher source, Entry entry, Message message, String cause) {
+    Redelivery redelivery = core.config.redelivery();
+    if (source.name.kind() != Destination.Kind.QUEUE || source.role != Dispatcher.Role.QUEUE) {
+      end(source, entry, message, cause, true);
+      return;
+    }
+    Optional<Redelivery.Rule> rule = redelivery.ruleFor(source.name);
+    if (rule.isEmpty()) {
+      end(source, entry, message, cause, redelivery.deadLetterWithoutRule());
+    } else if (rule.get().maxTries() >= 0 && message.redeliveryCount() >= rule.get().maxTries()) {
+      end(source, entry, message, cause, redelivery.deadLetterAfterLastTry());
+    } else {
+      entry.remove();
+      retry(message, rule.get());
+    }
+  }
+
+  private void retry(Message message, Redelivery.Rule rule) {
+    int tries = Math.max(0, message.redeliveryCount());
+    long delayMillis =
+        (long) (rule.delayAfter(tries) * (1 + rule.jitter() * jitter.nextDouble(-1, 1)));
+    Message again =
+        message.toBuilder()
+            .redeliveryCount(tries + 1)
+            .properties(
+                MessageProperties.with(message.properties(), Map.of(RETRY_DELAY, delayMillis)))
+            .build();
+    core.scheduler.retryLater(again, Math.max(0, delayMillis));
+  }
+
+  private void end(Dispatcher source, Entry entry, Message message, String cause, boolean keep) {
     entry.remove();
-    boolean plainSubscriber =
-        source.role == Dispatcher.Role.SUBSCRIPTION && !source.backlog.isDurable();
-    if (!message.persistent() || plainSubscriber || isLastStop(source)) {
+    source.counters.dequeued++;
+    Destination target = keep ? targetFor(source, message) : null;
+    if (target == null) {
       announce(EventType.MESSAGE_DISCARDED, message, cause);
       return;
     }
-    Map<String, Object> notes =
-        Map.of("originalExpiration", message.expiration(), "dlqDeliveryFailureCause", cause);
+    Map<String, Object> notes = new HashMap<>();
+    notes.put("originalExpiration", message.expiration());
+    notes.put("dlqDeliveryFailureCause", cause);
+    if (!message.persistent()) {
+      notes.put("originalDeliveryMode", "NON_PERSISTENT");
+    }
+    long nowMillis = core.clock.epochMillis();
+    long lifeMillis = strategyFor(message).expirationMillis();
     core.router.publishOwn(
         message.toBuilder()
-            .destination(QUEUE)
+            .destination(target)
             .originalDestination(message.destination())
-            .expiration(0)
+            .persistent(true)
+            .expiration(lifeMillis > 0 ? nowMillis + lifeMillis : 0)
             .redeliveryCount(0)
             .properties(MessageProperties.with(message.properties(), notes))
             .build());
     announce(EventType.MESSAGE_DEAD_LETTERED, message, cause);
+  }
+
+  private @Nullable Destination targetFor(Dispatcher source, Message message) {
+    DeadLetterStrategy strategy = strategyFor(message);
+    Destination from = message.destination();
+    boolean plainSubscriber =
+        source.role == Dispatcher.Role.SUBSCRIPTION && !source.backlog.isDurable();
+    if (plainSubscriber
+        || !(message.persistent() || strategy.processNonPersistent())
+        || strategy.target().isDeadEnd(from)
+        || core.config.deadLetterDrops().covers(from)) {
+      return null;
+    }
+    return strategy.target().of(from, source.subscriber);
+  }
+
+  private DeadLetterStrategy strategyFor(Message message) {
+    return core.destinations.policyOf(message.destination()).deadLetters();
   }
 
   private void announce(EventType type, Message message, String reason) {

@@ -103,9 +103,11 @@ public final class Delivery implements Outbox.Item {
   }
 
   /** Returns the message to its queue. */
-  void putBack(boolean maybeSeen) {
+  void putBack(boolean maybeSeen, boolean brokerStopping) {
     if (entry != null) {
-      source.putBack(entry, Math.max(maybeSeen ? 1 : 0, Math.max(rollbacks, retries)));
+      // A restart is not the message's fault: seven of them must not make poison of a prefetch.
+      int least = maybeSeen && !brokerStopping ? 1 : 0;
+      source.putBack(entry, Math.max(least, Math.max(rollbacks, retries)), maybeSeen);
     }
   }
 }

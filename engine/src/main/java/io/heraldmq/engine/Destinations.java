@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.heraldmq.engine.advisory.AdvisoryNames;
+import io.heraldmq.engine.config.Grants;
 import io.heraldmq.engine.config.Policy;
 import io.heraldmq.engine.event.Event;
 import io.heraldmq.engine.event.EventType;
@@ -28,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 final class Destinations {
   private static final String QUEUE_KEY = "queue/";
   private static final int LONGEST_NAME = 4_096;
-  private static final int HEAP_BYTES_EACH = 4_096;
 
   /** A consumer or subscription that wants every destination that it matches, now or later. */
   interface Interest {
@@ -36,7 +36,7 @@ final class Destinations {
   }
 
   private final Core core;
-  private final long most = Runtime.getRuntime().maxMemory() / HEAP_BYTES_EACH;
+  private final Quota quota = new Quota("destinations", 4_096);
   private final Map<Destination, Place> places = new LinkedHashMap<>();
   private final Map<Interest, List<DestinationPattern>> wildcards = new LinkedHashMap<>();
 
@@ -55,7 +55,7 @@ final class Destinations {
               if (key.startsWith(QUEUE_KEY)) {
                 Destination name = Destination.queue(key.substring(QUEUE_KEY.length()));
                 Backlog backlog = core.store.backlog(new ByteReader(value).number());
-                places.put(name, new Queue(core, name, policyOf(name), backlog));
+                install(new Queue(core, name, policyOf(name), backlog));
                 core.advisories.onRestored(name);
               }
             });
@@ -81,7 +81,7 @@ final class Destinations {
   }
 
   /** Creates a missing queue or topic, but never a temporary one. */
-  Place obtain(Destination name, ConnectionDetails by) throws Refusal {
+  Place obtain(Destination name, Client by) throws Refusal {
     Place place = places.get(name);
     if (place != null) {
       return place;
@@ -90,8 +90,8 @@ final class Destinations {
       throw new Refusal(
           Refusal.Kind.NO_SUCH_DESTINATION, "The destination " + name + " does not exist");
     }
-    checkNew(name);
-    return create(name, by);
+    checkNew(name, by);
+    return create(name, by.details());
   }
 
   /** As {@link #obtain}, for a message that the broker has accepted and must put somewhere. */
@@ -100,10 +100,11 @@ final class Destinations {
     return place != null ? place : create(name, null);
   }
 
-  void add(Destination destination, ConnectionDetails by) throws Refusal {
+  void add(Destination destination, Client client) throws Refusal {
+    ConnectionDetails by = client.details();
     for (Destination name : destination.parts()) {
       if (!places.containsKey(name) && !AdvisoryNames.isAdvisory(name)) {
-        checkNew(name);
+        checkNew(name, client);
         if (name.isTemporary()) {
           temporaries.computeIfAbsent(by.connectionId(), id -> new LinkedHashSet<>()).add(name);
         }
@@ -112,7 +113,9 @@ final class Destinations {
     }
   }
 
-  void remove(Destination destination, ConnectionDetails by) throws Refusal {
+  void remove(Destination destination, Client client) throws Refusal {
+    client.access.check(Grants.Right.ADMIN, destination);
+    ConnectionDetails by = client.details();
     List<Place> doomed = matching(destination);
     for (Place place : doomed) {
       if (place.name.isTemporary()) {
@@ -137,12 +140,13 @@ final class Destinations {
   }
 
   /** Creates what a consumer names outright, and checks that it may consume there. */
-  void prepareFor(List<Destination> names, ConnectionDetails consumer) throws Refusal {
+  void prepareFor(List<Destination> names, Client consumer) throws Refusal {
     for (Destination name : names) {
       if (name.isTemporary()) {
         obtain(name, consumer);
-        checkOwner(name, consumer);
-      } else if (!new DestinationPattern(name).hasWildcard()) {
+        checkOwner(name, consumer.details());
+      } else if (!new DestinationPattern(name).hasWildcard()
+          || core.virtualDestinations.isConsumerQueue(name)) {
         obtain(name, consumer);
       }
     }
@@ -163,7 +167,24 @@ final class Destinations {
 
   Policy policyOf(Destination name) {
     Place place = places.get(name);
-    return place != null ? place.policy : core.config.policies().of(name);
+    return place != null ? place.policy : core.policies.of(name);
+  }
+
+  void onPoliciesChanged() {
+    places.values().forEach(place -> place.policy = core.policies.of(place.name));
+  }
+
+  List<Place> all() {
+    return List.copyOf(places.values());
+  }
+
+  /** The action must not create or remove a destination. */
+  void forEachDispatcher(java.util.function.Consumer<Dispatcher> action) {
+    for (Place place : places.values()) {
+      if (place instanceof Queue queue) {
+        action.accept(queue.dispatcher);
+      }
+    }
   }
 
   /** A copy, since work on one queue can create another. */
@@ -197,17 +218,14 @@ final class Destinations {
     return patterns.stream().anyMatch(pattern -> pattern.matches(name));
   }
 
-  private void checkNew(Destination name) throws Refusal {
+  private void checkNew(Destination name, Client by) throws Refusal {
+    by.access.check(Grants.Right.ADMIN, name);
     if (name.name().isEmpty() || name.name().length() > LONGEST_NAME) {
       throw new Refusal(
           Refusal.Kind.INVALID_DESTINATION,
           "A destination's name must have 1 to %d characters".formatted(LONGEST_NAME));
     }
-    if (places.size() >= most) {
-      throw new Refusal(
-          Refusal.Kind.NO_SPACE,
-          "Cannot create %s: the broker's heap allows %d destinations".formatted(name, most));
-    }
+    quota.check();
   }
 
   private void checkOwner(Destination name, ConnectionDetails client) throws Refusal {
@@ -235,6 +253,8 @@ final class Destinations {
 
   private void install(Place place) {
     places.put(place.name, place);
+    quota.add(1);
+    core.virtualDestinations.onChanged(place.name);
     wildcards.forEach(
         (interest, patterns) -> {
           if (matchesAny(patterns, place.name)) {
@@ -243,8 +263,12 @@ final class Destinations {
         });
   }
 
-  private void destroy(Place place, @Nullable ConnectionDetails by) {
+  void destroy(Place place, @Nullable ConnectionDetails by) {
     places.remove(place.name);
+    quota.add(-1);
+    place.removed = true;
+    core.virtualDestinations.onChanged(place.name);
+    core.sendOnce.onRemoved(place.name);
     if (place instanceof Queue queue) {
       if (queue.storesMessages()) {
         core.store.delete(QUEUE_KEY + place.name.name());

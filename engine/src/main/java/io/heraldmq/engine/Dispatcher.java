@@ -32,8 +32,8 @@ final class Dispatcher extends Turns.Task {
 
   private static final Comparator<Attachment> NEXT_TO_SERVE =
       (a, b) ->
-          a.consumer.details.priority() != b.consumer.details.priority()
-              ? Integer.compare(b.consumer.details.priority(), a.consumer.details.priority())
+          a.priority != b.priority
+              ? Integer.compare(b.priority, a.priority)
               : Long.compare(a.turn, b.turn);
 
   enum Role {
@@ -44,8 +44,12 @@ final class Dispatcher extends Turns.Task {
 
   final Role role;
   final Destination name;
-  final Policy policy;
   final Backlog backlog;
+  final Counters counters = new Counters();
+  Policy policy;
+
+  /** Of a durable subscription: its client ID and name, with a dot between. */
+  @Nullable String subscriber;
 
   private final Core core;
   private final List<Attachment> attachments = new ArrayList<>(1);
@@ -54,7 +58,7 @@ final class Dispatcher extends Turns.Task {
   private final Runnable feedStarved = this::feedStarved;
   private final Groups groups = new Groups(this::rewindAll);
   private final Shedding shedding;
-  private @Nullable Attachment exclusive;
+  private final Eligibility eligibility = new Eligibility(this, attachments);
   private @Nullable Runnable onSettled;
   private int consumerCount;
   private long turns;
@@ -79,6 +83,8 @@ final class Dispatcher extends Turns.Task {
               : new Placement(
                   Message.DEFAULT_PRIORITY, placement.deadlineMillis(), placement.group());
       backlog.add(body, place, gate);
+      counters.enqueued++;
+      counters.enqueuedBytes += body.footprintBytes();
       feedStarved();
     }
   }
@@ -90,8 +96,8 @@ final class Dispatcher extends Turns.Task {
             consumer, this, browser ? backlog.browsingCursor() : backlog.cursor(), selector);
     attachments.add(attachment);
     consumerCount += browser ? 0 : 1;
-    if (isExclusive(attachment)) {
-      chooseExclusive();
+    if (eligibility.onAttached(attachment, core.clock.steadyMillis())) {
+      feedStarved();
     }
     return attachment;
   }
@@ -103,9 +109,7 @@ final class Dispatcher extends Turns.Task {
     attachment.cursor.close();
     consumerCount -= attachment.isBrowser() ? 0 : 1;
     groups.onLeft(attachment);
-    if (attachment.equals(exclusive)) {
-      exclusive = null;
-      chooseExclusive();
+    if (eligibility.onDetached(attachment)) {
       feedStarved();
     }
   }
@@ -115,7 +119,8 @@ final class Dispatcher extends Turns.Task {
     if (attachment.state == Attachment.State.FULL) {
       line(attachment);
     }
-    if (backlog.waitingCount() > 0 || attachment.isBrowser()) {
+    someoneAsked |= attachment.consumer.awaitsAnswer();
+    if (backlog.waitingCount() > 0 || someoneAsked) {
       core.turns.book(this);
     }
   }
@@ -134,6 +139,15 @@ final class Dispatcher extends Turns.Task {
     return consumerCount > 0;
   }
 
+  int consumerCount() {
+    return consumerCount;
+  }
+
+  boolean anyConsumerSelects(Message message) {
+    return attachments.stream()
+        .anyMatch(attachment -> !attachment.isBrowser() && attachment.selects(message, 0));
+  }
+
   boolean isDestroyed() {
     return destroyed;
   }
@@ -144,6 +158,7 @@ final class Dispatcher extends Turns.Task {
 
   /** Removes an entry that a consumer, if it is still known, has consumed for good. */
   void consume(Entry entry, @Nullable Consumer by) {
+    counters.dequeued++;
     if (role != Role.ADVISORIES && core.events.wantsAny(EventType.MESSAGE_CONSUMED)) {
       entry.removeAndRead(message -> announce(EventType.MESSAGE_CONSUMED, message, by));
     } else {
@@ -154,7 +169,9 @@ final class Dispatcher extends Turns.Task {
     }
   }
 
-  void putBack(Entry entry, int newFailures) {
+  /** The entry has failed so many more times, and if {@code flag} is set at least once in all. */
+  void putBack(Entry entry, int failures, boolean flag) {
+    int newFailures = flag && entry.failures() == 0 ? Math.max(1, failures) : failures;
     if (newFailures > 0 || policy.persistJmsRedelivered()) {
       entry.setFailures(entry.failures() + newFailures);
     }
@@ -167,7 +184,10 @@ final class Dispatcher extends Turns.Task {
     return role == Role.QUEUE ? stored.routedTo(name) : stored;
   }
 
-  void sweepIfDue(long steadyMillis) {
+  void onTick(long steadyMillis) {
+    if (eligibility.releaseIfDue(steadyMillis)) {
+      feedStarved();
+    }
     shedding.sweepIfDue(steadyMillis);
   }
 
@@ -182,9 +202,7 @@ final class Dispatcher extends Turns.Task {
     long nowMillis = core.clock.epochMillis();
     stepsLeft = STEPS_PER_TURN;
     // With nothing waiting, idle consumers stay in line unasked, however many they are.
-    while (!ready.isEmpty()
-        && stepsLeft > 0
-        && (backlog.waitingCount() > 0 || someoneAsked || attachments.size() > consumerCount)) {
+    while (!ready.isEmpty() && stepsLeft > 0 && (backlog.waitingCount() > 0 || someoneAsked)) {
       Attachment next = ready.remove();
       next.state = serve(next, nowMillis);
       switch (next.state) {
@@ -204,7 +222,7 @@ final class Dispatcher extends Turns.Task {
   private Attachment.State serve(Attachment attachment, long nowMillis) {
     Cursor cursor = attachment.cursor;
     boolean browser = attachment.isBrowser();
-    if (exclusive != null && !browser && !attachment.equals(exclusive)) {
+    if (!eligibility.admits(attachment)) {
       return exhaust(attachment);
     }
     if (!attachment.consumer.hasRoom()) {
@@ -214,7 +232,7 @@ final class Dispatcher extends Turns.Task {
       Cursor.Step step = cursor.locate(feedStarved);
       if (step == Cursor.Step.FOUND
           && !browser
-          && exclusive == null
+          && !eligibility.hasExclusive()
           && groups.isOthers(cursor, attachment)) {
         cursor.skip();
         continue;
@@ -230,7 +248,7 @@ final class Dispatcher extends Turns.Task {
       } else if (message.hasExpired(nowMillis) || !attachment.selects(message, cursor.failures())) {
         cursor.skip();
       } else {
-        deliver(attachment, message);
+        deliver(attachment, message, nowMillis);
         break;
       }
     }
@@ -243,7 +261,7 @@ final class Dispatcher extends Turns.Task {
     return Attachment.State.STARVED;
   }
 
-  private void deliver(Attachment attachment, Message message) {
+  private void deliver(Attachment attachment, Message message, long nowMillis) {
     Cursor cursor = attachment.cursor;
     Consumer consumer = attachment.consumer;
     long id = core.nextDeliveryId();
@@ -255,6 +273,7 @@ final class Dispatcher extends Turns.Task {
     }
     long group = role == Role.QUEUE ? cursor.group() : Groups.NONE;
     long rank = cursor.rank();
+    counters.onDispatched(nowMillis - message.brokerInTime());
     Entry entry = cursor.take();
     boolean takesTheNext = attachment.selector == null && !policy.persistJmsRedelivered();
     entry.markDispatched(takesTheNext ? MARK_AHEAD : 1);
@@ -288,7 +307,8 @@ final class Dispatcher extends Turns.Task {
 
   private void line(Attachment attachment) {
     attachment.state = Attachment.State.READY;
-    attachment.turn = ++turns;
+    // In strict order a consumer keeps its first turn, and so gets all that it has room for.
+    attachment.turn = policy.strictOrder() && attachment.turn > 0 ? attachment.turn : ++turns;
     ready.add(attachment);
   }
 
@@ -298,6 +318,7 @@ final class Dispatcher extends Turns.Task {
         // It keeps its turn: it has had nothing since.
         attachment.state = Attachment.State.READY;
         ready.add(attachment);
+        someoneAsked |= attachment.consumer.awaitsAnswer();
       }
       starved.clear();
     }
@@ -311,25 +332,5 @@ final class Dispatcher extends Turns.Task {
         .filter(attachment -> !attachment.isBrowser())
         .forEach(attachment -> attachment.cursor.rewind());
     feedStarved();
-  }
-
-  private boolean isExclusive(Attachment attachment) {
-    return role == Role.QUEUE && !attachment.isBrowser() && attachment.consumer.details.exclusive();
-  }
-
-  /** The oldest of the highest priority. */
-  private void chooseExclusive() {
-    Attachment before = exclusive;
-    for (Attachment attachment : attachments) {
-      if (isExclusive(attachment)
-          && (exclusive == null
-              || attachment.consumer.details.priority() > exclusive.consumer.details.priority())) {
-        exclusive = attachment;
-      }
-    }
-    if (exclusive != null && !exclusive.equals(before)) {
-      // It takes every group, and may have skipped some before.
-      exclusive.cursor.rewind();
-    }
   }
 }

@@ -16,25 +16,25 @@ public final class Engine {
   /** How often to call {@link #tick}. */
   public static final long TICK_MILLIS = 25;
 
-  private static final long HOUSEKEEPING_MILLIS = 100;
+  static final int LONGEST_ID = 1_024;
 
   private final Core core;
-  private long housekeptMillis;
-  private boolean stopping;
+  private final Housekeeping housekeeping;
 
   /** Recovers the store. Nothing runs on the engine thread before {@link #start}. */
   public Engine(EngineConfig config, Host host) throws IOException {
     core = new Core(config, host);
-    housekeptMillis = core.clock.steadyMillis();
+    housekeeping = new Housekeeping(core);
   }
 
   /** The URL is where clients reach this broker, for advisories to name. */
   public void start(String url) {
-    core.advisories.setOrigin(new Origin(brokerId(), brokerName(), url));
+    core.setOrigin(new Origin(brokerId(), brokerName(), url));
     core.events.accept(new Event.BrokerStarted());
     core.destinations.restore();
     core.subscriptions.restore();
     core.transactions.restore();
+    core.sendOnce.restore();
     core.destinations.createConfigured();
     core.turns.request();
   }
@@ -54,13 +54,24 @@ public final class Engine {
   public void reconfigure(EngineConfig config) {
     core.policies = config.policies();
     core.grants = config.grants();
+    core.advisories.reconfigure(config);
+    core.destinations.onPoliciesChanged();
+    Stream.concat(core.destinations.dispatchers(), core.subscriptions.dispatchers())
+        .forEach(dispatcher -> dispatcher.policy = core.policies.of(dispatcher.name));
+    core.clients.all().forEach(Client::onGrantsChanged);
+    core.turns.request();
   }
 
   public Client connect(ConnectionDetails details, Identity identity, Peer peer) throws Refusal {
-    if (stopping) {
+    if (details.connectionId().length() > LONGEST_ID || details.clientId().length() > LONGEST_ID) {
+      throw new Refusal(
+          Refusal.Kind.OUT_OF_ORDER,
+          "A connection or client ID may have %d characters".formatted(LONGEST_ID));
+    }
+    if (core.stopping) {
       throw new Refusal(Refusal.Kind.OUT_OF_ORDER, "The broker is stopping");
     }
-    var client = new Client(core, details, peer);
+    var client = new Client(core, details, identity, peer);
     core.clients.admit(client);
     core.events.accept(new Event.OfConnection(EventType.CONNECTION_OPENED, details, null));
     core.turns.request();
@@ -68,25 +79,21 @@ public final class Engine {
   }
 
   public void tick() {
-    if (stopping) {
+    if (core.stopping) {
       return;
     }
     long steadyMillis = core.clock.steadyMillis();
     core.pullTimers.endThoseDue(steadyMillis);
     core.flowControl.onTick();
-    if (steadyMillis - housekeptMillis >= HOUSEKEEPING_MILLIS) {
-      housekeptMillis = steadyMillis;
-      Stream.concat(core.destinations.dispatchers(), core.subscriptions.dispatchers())
-          .forEach(dispatcher -> dispatcher.sweepIfDue(steadyMillis));
-      core.advisories.forgetOldEvents();
-    }
+    core.scheduler.onTick();
+    housekeeping.onTick(steadyMillis);
     core.advisories.beforeFlush();
     core.store.tick(steadyMillis);
   }
 
   /** Ends every client and makes everything durable. {@code done} never runs if the store fails. */
   public void stop(Runnable done) {
-    stopping = true;
+    core.stopping = true;
     core.clients.all().forEach(client -> client.evict("the broker stopped"));
     core.turns.stop();
     core.advisories.beforeFlush();

@@ -35,10 +35,11 @@ final class FlowControl {
 
   /** What to tell the producer if it cannot wait; null if the message fits everywhere. */
   @Nullable Refusal check(
-      List<Place> places, Message message, ConnectionDetails connection, ProducerDetails producer) {
-    for (Place place : places) {
-      Shortage shortage = shortageAt(place, message.persistent());
-      if (shortage != null) {
+      List<Leg> legs, Message message, ConnectionDetails connection, ProducerDetails producer) {
+    for (int i = 0; i < legs.size(); i++) {
+      Place place = legs.get(i).place();
+      Shortage shortage = shortageAt(place, message.persistent() || place instanceof Schedules);
+      if (shortage != null && legs.get(i).takes(message)) {
         String text =
             "%s is full: %s has reached %,d of %,d bytes"
                 .formatted(

@@ -18,7 +18,14 @@ final class InFlight {
   /** The deliveries before this index have all left the window. */
   private int windowFrom;
 
+  private final Quota quota;
+
+  InFlight(Quota quota) {
+    this.quota = quota;
+  }
+
   void add(Delivery delivery) {
+    quota.add(1);
     if (deliveries.size() > 2 * open + 16) {
       deliveries.removeIf(old -> old.settled);
       head = 0;
@@ -27,6 +34,10 @@ final class InFlight {
     deliveries.add(delivery);
     open++;
     inWindow++;
+  }
+
+  int openCount() {
+    return open;
   }
 
   /** How many count against the prefetch. */
@@ -94,6 +105,7 @@ final class InFlight {
       leaveWindow(delivery);
       delivery.settled = true;
       open--;
+      quota.add(-1);
       while (head < deliveries.size() && deliveries.get(head).settled) {
         head++;
       }

@@ -6,9 +6,13 @@ import io.heraldmq.message.Message;
 import java.util.List;
 
 /** A destination that exists. */
-abstract sealed class Place permits Queue, Topic {
+abstract sealed class Place permits Queue, Topic, Schedules {
   final Destination name;
-  final Policy policy;
+  Policy policy;
+  boolean removed;
+
+  /** How many consumers have come, ever. */
+  long joinCount;
 
   Place(Destination name, Policy policy) {
     this.name = name;
@@ -18,6 +22,9 @@ abstract sealed class Place permits Queue, Topic {
   /** The backlogs that take this message. */
   abstract List<Dispatcher> takers(Message message);
 
+  /** The backlogs that could take one. */
+  abstract List<Dispatcher> dispatchers();
+
   /** Whether a message sent now could have to wait here. */
   abstract boolean keepsMessages();
 
@@ -25,7 +32,20 @@ abstract sealed class Place permits Queue, Topic {
   abstract boolean storesMessages();
 
   /** The footprint of the longest backlog of messages that are not in the journal. */
-  abstract long transientBytes();
+  long transientBytes() {
+    return dispatchers().stream().mapToLong(each -> each.backlog.transientBytes()).max().orElse(0);
+  }
 
-  abstract boolean isInUse();
+  boolean isInUse() {
+    return dispatchers().stream().anyMatch(Dispatcher::hasConsumers);
+  }
+
+  boolean isEmpty() {
+    return dispatchers().stream().allMatch(each -> each.backlog.size() == 0);
+  }
+
+  /** Rises with each message and each consumer. */
+  long activity() {
+    return joinCount + dispatchers().stream().mapToLong(each -> each.counters.enqueued).sum();
+  }
 }

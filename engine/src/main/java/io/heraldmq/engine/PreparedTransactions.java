@@ -37,7 +37,7 @@ final class PreparedTransactions {
       for (Routing.Copy copy : routing.copies()) {
         if (copy.isStored()) {
           keepsake.add(copy.body(), Placement.PLAIN, 0);
-          writeCopy(out.flag(true), copy, routing.placement());
+          writeCopy(out.flag(true), copy, routing);
         }
       }
     }
@@ -60,7 +60,11 @@ final class PreparedTransactions {
 
   List<Transaction> restore(TransactionBudget budget) {
     Map<Long, Dispatcher> dispatchers =
-        Stream.concat(core.destinations.dispatchers(), core.subscriptions.dispatchers())
+        Stream.of(
+                core.destinations.dispatchers(),
+                core.subscriptions.dispatchers(),
+                core.scheduler.place.dispatchers().stream())
+            .flatMap(each -> each)
             .collect(
                 Collectors.toMap(dispatcher -> dispatcher.backlog.id(), dispatcher -> dispatcher));
     List<Transaction> restored = new ArrayList<>();
@@ -86,10 +90,14 @@ final class PreparedTransactions {
     return restored;
   }
 
-  private static void writeCopy(ByteWriter out, Routing.Copy copy, Placement placement) {
+  private static void writeCopy(ByteWriter out, Routing.Copy copy, Routing routing) {
+    Placement placement = routing.placement();
     NameFormat.write(out, copy.destination());
     copy.body().writeReference(out);
-    out.number(placement.lane()).number(placement.deadlineMillis()).number(placement.group());
+    out.number(placement.lane())
+        .number(placement.deadlineMillis())
+        .number(placement.group())
+        .number(routing.onceKey());
     copy.takers().stream()
         .filter(taker -> taker.backlog.isDurable())
         .forEach(taker -> out.number(taker.backlog.id()));
@@ -100,13 +108,15 @@ final class PreparedTransactions {
     Destination destination = NameFormat.destination(in);
     Body body = Body.readReference(in);
     var placement = new Placement(in.smallNumber(), in.number(), in.number());
+    long onceKey = in.number();
     List<Dispatcher> takers =
         Stream.generate(in::number)
             .takeWhile(id -> id != 0)
             .map(dispatchers::get)
             .filter(Objects::nonNull)
             .toList();
-    return new Routing(null, placement, List.of(new Routing.Copy(destination, body, takers)));
+    return new Routing(
+        null, placement, onceKey, List.of(new Routing.Copy(destination, body, takers)));
   }
 
   private static void restoreConsumed(

@@ -32,12 +32,7 @@ final class Queue extends Place {
   }
 
   @Override
-  long transientBytes() {
-    return dispatcher.backlog.transientBytes();
-  }
-
-  @Override
-  boolean isInUse() {
-    return dispatcher.hasConsumers();
+  List<Dispatcher> dispatchers() {
+    return itself;
   }
 }

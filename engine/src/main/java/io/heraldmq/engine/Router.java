@@ -6,14 +6,16 @@ import static java.util.Objects.requireNonNullElse;
 import io.heraldmq.engine.advisory.AdvisoryNames;
 import io.heraldmq.engine.event.Event;
 import io.heraldmq.engine.event.EventType;
-import io.heraldmq.message.ConnectionDetails;
 import io.heraldmq.message.Destination;
 import io.heraldmq.message.Message;
 import io.heraldmq.store.Backlog;
 import io.heraldmq.store.Body;
 import io.heraldmq.store.Placement;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 
 /** Finds the backlogs that a message belongs in, and puts it there. */
 final class Router {
@@ -25,11 +27,12 @@ final class Router {
     this.core = core;
   }
 
-  /** The destinations that a send to this name reaches. Missing ones are created. */
-  List<Place> placesOf(Destination destination, ConnectionDetails sender) throws Refusal {
+  /** Where a client's send to this name may go. Missing destinations are created. */
+  List<Leg> legsOf(Destination destination, Client sender) throws Refusal {
+    sender.access.checkWrite(destination);
     Place known = core.destinations.find(destination);
     if (known != null) {
-      return List.of(known);
+      return core.virtualDestinations.legsFrom(known);
     }
     List<Destination> names = destination.parts();
     if (names.isEmpty()) {
@@ -38,51 +41,105 @@ final class Router {
     if (names.stream().anyMatch(AdvisoryNames::isAdvisory)) {
       throw new Refusal(Refusal.Kind.FORBIDDEN, "Only the broker may send to " + destination);
     }
-    List<Place> places = new ArrayList<>();
+    List<Leg> legs = new ArrayList<>();
     for (Destination name : names) {
-      places.add(core.destinations.obtain(name, sender));
+      legs.addAll(core.virtualDestinations.legsFrom(core.destinations.obtain(name, sender)));
     }
-    return places;
+    return legs;
   }
 
-  Routing route(Body body, List<Place> places) {
+  Routing route(Body body, List<Leg> legs) {
     Message message = requireNonNull(body.message());
-    List<Routing.Copy> copies = new ArrayList<>(places.size());
-    for (Place found : places) {
-      Place place = requireNonNullElse(core.destinations.find(found.name), found);
-      // A queue names itself when it delivers. A subscription may span topics, so its copy must.
-      Message copy = place instanceof Topic ? message.routedTo(place.name) : message;
-      boolean same = copy.destination().equals(message.destination());
-      copies.add(new Routing.Copy(place.name, same ? body : new Body(copy), place.takers(copy)));
+    if (legs.size() == 1 && legs.get(0).place() instanceof Schedules) {
+      return core.scheduler.route(body);
+    }
+    List<Routing.Copy> copies = new ArrayList<>(legs.size());
+    Set<Destination> reached = legs.size() > 1 ? new HashSet<>() : null;
+    for (int i = 0; i < legs.size(); i++) {
+      Leg leg = legs.get(i);
+      if (leg.takes(message) && (reached == null || reached.add(leg.place().name))) {
+        copies.add(copyFor(leg.place(), body, message));
+      }
     }
     int lane = Math.max(0, Math.min(HIGHEST_PRIORITY, message.priority()));
     var placement =
         new Placement(lane, Math.max(0, message.expiration()), Groups.keyOf(message.groupId()));
-    return new Routing(message, placement, copies);
+    return new Routing(message, placement, core.sendOnce.keyOf(message, ""), copies);
   }
 
-  /** The gate is a batch that must commit before anyone sees the message, or 0. */
-  void publish(Routing routing, long gate) {
-    for (Routing.Copy copy : routing.copies()) {
-      boolean awaited = false;
-      for (Dispatcher taker : currentTakers(copy)) {
-        taker.add(copy.body(), routing.placement(), gate);
-        awaited |= taker.hasConsumers() || copy.destination().isTopic();
-      }
-      Message message = routing.message();
-      if (message != null) {
-        announce(EventType.MESSAGE_DELIVERED, copy.destination(), message);
-        if (!awaited) {
-          announce(EventType.MESSAGE_NO_CONSUMER, copy.destination(), message);
-        }
+  /**
+   * Returns false if some destination had had the message before.
+   *
+   * @param gate a batch that must commit before anyone sees the message, or 0
+   */
+  boolean publish(Routing routing, long gate) {
+    boolean allNew = true;
+    for (int i = 0; i < routing.copies().size(); i++) {
+      Routing.Copy copy = routing.copies().get(i);
+      if (routing.onceKey() == SendOnce.NONE
+          || core.sendOnce.add(copy.destination(), routing.onceKey(), copy.isStored())) {
+        publish(copy, routing, gate);
+      } else {
+        allNew = false;
       }
     }
+    return allNew;
   }
 
-  /** Sends a message of the broker's own making. Nothing can refuse it. */
+  /** Sends a message of the broker's own making, by the same rules. Nothing can refuse it. */
   void publishOwn(Message message) {
-    Place place = core.destinations.obtainForBroker(message.destination());
-    publish(route(new Body(message), List.of(place)), 0);
+    List<Leg> legs =
+        message.destination().parts().stream()
+            .filter(name -> !AdvisoryNames.isAdvisory(name))
+            .map(
+                name ->
+                    name.isTemporary()
+                        ? core.destinations.find(name)
+                        : core.destinations.obtainForBroker(name))
+            .filter(Objects::nonNull)
+            .flatMap(place -> core.virtualDestinations.legsFrom(place).stream())
+            .toList();
+    publishOwn(message, legs);
+  }
+
+  /** Puts a message back on its queue, and on no other that sends to the queue would reach. */
+  void publishAgain(Message message) {
+    publishOwn(message, List.of(new Leg(core.destinations.obtainForBroker(message.destination()))));
+  }
+
+  private void publishOwn(Message message, List<Leg> legs) {
+    publish(route(new Body(message), legs).with(message, SendOnce.NONE), 0);
+  }
+
+  private Routing.Copy copyFor(Place found, Body body, Message message) {
+    Place place =
+        found.removed ? requireNonNullElse(core.destinations.find(found.name), found) : found;
+    // A queue names itself when it delivers. A subscription may span topics, so its copy must.
+    if (place instanceof Topic && !place.name.equals(message.destination())) {
+      Message copy = message.routedTo(place.name);
+      return new Routing.Copy(place.name, new Body(copy), place.takers(copy));
+    }
+    return new Routing.Copy(place.name, body, place.takers(message));
+  }
+
+  private void publish(Routing.Copy copy, Routing routing, long gate) {
+    boolean topic = copy.destination().isTopic();
+    boolean awaited = false;
+    List<Dispatcher> takers = currentTakers(copy);
+    for (int i = 0; i < takers.size(); i++) {
+      takers.get(i).add(copy.body(), routing.placement(), gate);
+      awaited |= topic || takers.get(i).hasConsumers();
+    }
+    if (topic && core.destinations.find(copy.destination()) instanceof Topic published) {
+      published.onPublished(copy.body().message(), routing.placement());
+    }
+    Message message = routing.message();
+    if (message != null) {
+      announce(EventType.MESSAGE_DELIVERED, copy.destination(), message);
+      if (!awaited) {
+        announce(EventType.MESSAGE_NO_CONSUMER, copy.destination(), message);
+      }
+    }
   }
 
   /** A queue that was removed while a transaction held a message for it comes back. */

@@ -11,9 +11,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where one send goes. It stays valid without the message in memory.
  *
- * @param message for events; it may lack its body, and is null if even the rest was let go
+ * @param message for events; it may lack its body, and is null if there are to be none
+ * @param onceKey see {@link SendOnce}
  */
-record Routing(@Nullable Message message, Placement placement, List<Copy> copies) {
+record Routing(@Nullable Message message, Placement placement, long onceKey, List<Copy> copies) {
   /** The backlogs that take the message at one destination. */
   record Copy(Destination destination, Body body, List<Dispatcher> takers) {
     /** Whether it goes to the journal. */
@@ -28,5 +29,9 @@ record Routing(@Nullable Message message, Placement placement, List<Copy> copies
 
   Stream<Body> bodies() {
     return copies.stream().map(Copy::body).distinct();
+  }
+
+  Routing with(@Nullable Message forEvents, long key) {
+    return new Routing(forEvents, placement, key, copies);
   }
 }

@@ -2,9 +2,7 @@ package io.heraldmq.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import io.heraldmq.message.MalformedPropertiesException;
 import io.heraldmq.message.Message;
-import io.heraldmq.message.MessageProperties;
 import io.heraldmq.message.ProducerDetails;
 import io.heraldmq.message.ProducerId;
 import io.heraldmq.message.TransactionId;
@@ -32,7 +30,7 @@ final class Sends {
       @Nullable TransactionId transaction,
       Receipt receipt) {}
 
-  private record Parked(Send send, long sinceMillis) {}
+  private record Parked(Send send, long sinceMillis, @Nullable Transaction transaction) {}
 
   private record Follower(Predicate<Send> awaits, Runnable action) {}
 
@@ -66,10 +64,11 @@ final class Sends {
               Refusal.Kind.NO_SPACE, "Too many of this connection's sends are waiting for space");
       client.perform(receipt, () -> refuse(send, refusal));
     } else if (behindOthers || !tryToFinish(send, mayWait)) {
-      parked
-          .computeIfAbsent(producer.id(), id -> new ArrayDeque<>())
-          .add(new Parked(send, core.clock.steadyMillis()));
-      parkedBytes += message.footprintBytes();
+      var waiting =
+          new Parked(
+              send, core.clock.steadyMillis(), core.transactions.usableBy(transaction, client));
+      parked.computeIfAbsent(producer.id(), id -> new ArrayDeque<>()).add(waiting);
+      count(waiting, 1);
       core.flowControl.watch(this);
     }
     if (mustPause()) {
@@ -95,7 +94,7 @@ final class Sends {
           && tryToFinish(
               line.peek().send(),
               nowMillis - line.peek().sinceMillis() < core.config.sendFailAfterMillis())) {
-        parkedBytes -= line.remove().send().message().footprintBytes();
+        count(line.remove(), -1);
       }
     }
     parked.values().removeIf(ArrayDeque::isEmpty);
@@ -108,16 +107,22 @@ final class Sends {
 
   /** The client is gone, and was never told that these had arrived. */
   void abandon() {
-    parked.values().stream()
-        .flatMap(ArrayDeque::stream)
-        .forEach(
-            waiting ->
-                core.transactions.fail(
-                    waiting.send().transaction(),
-                    "a connection ended while its send waited for space"));
+    for (Parked waiting : parked.values().stream().flatMap(ArrayDeque::stream).toList()) {
+      count(waiting, -1);
+      core.transactions.fail(
+          waiting.send().transaction(),
+          client,
+          "a connection ended while its send waited for space");
+    }
     parked.clear();
     followers.clear();
-    parkedBytes = 0;
+  }
+
+  private void count(Parked waiting, int change) {
+    parkedBytes += (long) change * waiting.send().message().footprintBytes();
+    if (waiting.transaction() != null) {
+      waiting.transaction().parkedSends += change;
+    }
   }
 
   private void follow(Follower follower) {
@@ -147,6 +152,10 @@ final class Sends {
   private boolean tryToFinish(Send send, boolean mayWait) {
     Message message = send.message();
     try {
+      client.checkOpen();
+      if (message.id().producer().connectionId().length() > Engine.LONGEST_ID) {
+        throw new Refusal(Refusal.Kind.INVALID_MESSAGE, "The message's ID is too long");
+      }
       Transaction transaction =
           send.transaction() == null ? null : core.transactions.find(send.transaction(), client);
       SentNumbers sent = core.store.ledger().of(message.id().producer());
@@ -159,15 +168,24 @@ final class Sends {
         client.perform(send.receipt(), client::awaitEverything);
         return true;
       }
-      List<Place> places = core.router.placesOf(message.destination(), client.details());
-      Refusal full = core.flowControl.check(places, message, client.details(), send.producer());
-      if (full != null && mayWait) {
+      Message stamped = Intake.stamp(core, message, client.access.identity(), send.transaction());
+      Service service = core.serviceAt(message.destination());
+      if (service != null) {
+        client.access.checkWrite(message.destination());
+        service.handle(
+            stamped, client, () -> client.perform(send.receipt(), client::awaitEverything));
+        return true;
+      }
+      List<Leg> legs =
+          core.scheduler.divert(stamped, core.router.legsOf(message.destination(), client));
+      Refusal full = core.flowControl.check(legs, stamped, client.details(), send.producer());
+      if (full != null && mayWait && (transaction == null || transaction.failure == null)) {
         return false;
       } else if (full != null) {
         throw full;
       }
       client.perform(
-          send.receipt(), () -> accept(send, places, transaction, original ? sent : null));
+          send.receipt(), () -> accept(stamped, legs, transaction, original ? sent : null));
     } catch (Refusal refusal) {
       client.perform(send.receipt(), () -> refuse(send, refusal));
     }
@@ -175,15 +193,19 @@ final class Sends {
   }
 
   private void accept(
-      Send send, List<Place> places, @Nullable Transaction transaction, @Nullable SentNumbers sent)
+      Message message,
+      List<Leg> legs,
+      @Nullable Transaction transaction,
+      @Nullable SentNumbers sent)
       throws Refusal {
-    Message message = stamp(send);
     if (transaction != null) {
-      transaction.send(message, places, sent != null);
+      transaction.send(message, legs, sent != null);
       return;
     }
     long changesBefore = core.changeCount();
-    core.router.publish(core.router.route(new Body(message), places), 0);
+    if (!core.router.publish(core.router.route(new Body(message), legs), 0)) {
+      client.awaitEverything();
+    }
     if (sent != null) {
       sent.add(message.id().sequence());
       if (core.changeCount() != changesBefore) {
@@ -192,32 +214,11 @@ final class Sends {
     }
   }
 
-  private Message stamp(Send send) throws Refusal {
-    try {
-      MessageProperties.validate(send.message().properties());
-    } catch (MalformedPropertiesException e) {
-      throw failTransaction(
-          send,
-          new Refusal(
-              Refusal.Kind.INVALID_MESSAGE,
-              "The message's properties cannot be read: " + e.getMessage()));
-    }
-    Message.Builder stamped = send.message().toBuilder().brokerInTime(core.clock.epochMillis());
-    if (send.transaction() != null) {
-      stamped.originalTransactionId(send.transaction());
-    }
-    return stamped.build();
-  }
-
-  private void refuse(Send send, Refusal refusal) throws Refusal {
-    throw failTransaction(send, refusal);
-  }
-
   /** An application that is not waiting for the outcome would otherwise commit without the send. */
-  private Refusal failTransaction(Send send, Refusal refusal) {
+  private void refuse(Send send, Refusal refusal) throws Refusal {
     if (send.receipt().wish() != Receipt.Wish.REPLY) {
-      core.transactions.fail(send.transaction(), requireNonNull(refusal.getMessage()));
+      core.transactions.fail(send.transaction(), client, requireNonNull(refusal.getMessage()));
     }
-    return refusal;
+    throw refusal;
   }
 }

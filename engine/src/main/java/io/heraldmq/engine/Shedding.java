@@ -3,6 +3,7 @@ package io.heraldmq.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.heraldmq.engine.config.PendingLimit;
+import io.heraldmq.engine.config.Policy;
 import io.heraldmq.engine.config.PolicySwitch;
 import io.heraldmq.engine.event.Event;
 import io.heraldmq.engine.event.EventType;
@@ -44,8 +45,12 @@ final class Shedding {
     if (dispatcher.role == Dispatcher.Role.ADVISORIES) {
       return;
     }
-    if (dispatcher.policy.advisories().contains(PolicySwitch.SLOW_CONSUMERS)) {
-      attachments.forEach(this::judgePace);
+    Policy policy = dispatcher.policy;
+    if (policy.advisories().contains(PolicySwitch.SLOW_CONSUMERS)
+        || policy.slowConsumers() != null) {
+      attachments.stream()
+          .filter(attachment -> !attachment.isBrowser())
+          .forEach(attachment -> attachment.consumer.pace.afterDispatch(dispatcher));
     }
     if (dispatcher.role == Dispatcher.Role.SUBSCRIPTION
         && !dispatcher.backlog.isDurable()
@@ -70,26 +75,6 @@ final class Shedding {
       core.deadLetters.expire(dispatcher, cursor.take(), message);
     }
     sweepLater();
-  }
-
-  private void judgePace(Attachment attachment) {
-    Consumer consumer = attachment.consumer;
-    long waiting = dispatcher.backlog.waitingCount();
-    long allowed = dispatcher.role == Dispatcher.Role.QUEUE ? 0 : consumer.prefetch();
-    if (waiting == 0) {
-      consumer.slow = false;
-    } else if (!consumer.slow
-        && !attachment.isBrowser()
-        && consumer.prefetch() > 0
-        && waiting > allowed + consumer.freeWindow()
-        && (dispatcher.role != Dispatcher.Role.QUEUE || consumer.freeWindow() == 0)) {
-      consumer.slow = true;
-      String reason =
-          "its prefetch of %d is full, and more is waiting".formatted(consumer.prefetch());
-      core.events.accept(
-          new Event.OfConsumer(
-              EventType.CONSUMER_SLOW, consumer.client.details(), consumer.details, reason));
-    }
   }
 
   private void discardOverflow(Consumer consumer) {

@@ -42,6 +42,7 @@ final class Subscription implements Destinations.Interest {
 
   @Override
   public void join(Place place) {
+    place.joinCount++;
     ((Topic) place).add(this);
   }
 }

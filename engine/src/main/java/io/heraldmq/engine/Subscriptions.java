@@ -1,6 +1,7 @@
 package io.heraldmq.engine;
 
 import io.heraldmq.engine.advisory.AdvisoryNames;
+import io.heraldmq.engine.config.Grants;
 import io.heraldmq.engine.event.Event;
 import io.heraldmq.message.ConnectionDetails;
 import io.heraldmq.message.ConsumerDetails;
@@ -20,9 +21,12 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Every topic subscription, and the catalog entries of the durable ones. */
 final class Subscriptions {
+  private static final Logger LOG = LoggerFactory.getLogger(Subscriptions.class);
   private static final String KEY = "subscription/";
   private static final String POSITION_KEY = "subscription-position/";
 
@@ -33,6 +37,7 @@ final class Subscriptions {
     final Subscription subscription;
     private final DurableTerms terms;
     private final long id;
+    private long usedMillis = core.clock.steadyMillis();
 
     private Durable(Subscription subscription, DurableTerms terms) {
       this.subscription = subscription;
@@ -92,7 +97,10 @@ final class Subscriptions {
   Subscription open(ConsumerDetails consumer, @Nullable Selector selector) {
     Supplier<@Nullable String> local =
         consumer.noLocal() ? () -> consumer.id().connectionId() : null;
-    return register(consumer.destination(), core.store.transientBacklog(), selector, local);
+    Subscription subscription =
+        register(consumer.destination(), core.store.transientBacklog(), selector, local);
+    replayPast(subscription, consumer);
+    return subscription;
   }
 
   void close(Subscription subscription) {
@@ -105,12 +113,9 @@ final class Subscriptions {
   }
 
   Durable resume(
-      ConnectionDetails client,
-      String subscriptionName,
-      ConsumerDetails consumer,
-      @Nullable Selector selector)
+      Client client, String subscriptionName, ConsumerDetails consumer, @Nullable Selector selector)
       throws Refusal {
-    var name = new Name(client.clientId(), subscriptionName);
+    var name = new Name(client.details().clientId(), subscriptionName);
     var terms =
         new DurableTerms(
             consumer.destination(), selector == null ? null : selector.text(), consumer.noLocal());
@@ -118,19 +123,23 @@ final class Subscriptions {
     if (durable != null) {
       checkIdle(name, durable);
       if (durable.terms.equals(terms)) {
+        durable.usedMillis = core.clock.steadyMillis();
         return durable;
       }
+      client.access.check(Grants.Right.READ, durable.terms.destination());
       delete(name, durable);
     }
     long id = core.newBacklogId();
     ByteWriter entry = new ByteWriter().text(name.clientId()).text(name.name());
     terms.write(entry);
     core.store.put(KEY + id, entry.toBytes());
-    return install(name, terms, selector, id);
+    Durable created = install(name, terms, selector, id);
+    replayPast(created.subscription, consumer);
+    return created;
   }
 
-  void unsubscribe(ConnectionDetails client, String subscriptionName) throws Refusal {
-    var name = new Name(client.clientId(), subscriptionName);
+  void unsubscribe(Client client, String subscriptionName) throws Refusal {
+    var name = new Name(client.details().clientId(), subscriptionName);
     Durable durable = durables.get(name);
     if (durable == null) {
       throw new Refusal(
@@ -139,11 +148,28 @@ final class Subscriptions {
               .formatted(name.clientId(), name.name()));
     }
     checkIdle(name, durable);
-    delete(name, durable);
-    if (!durable.subscription.topics.isEmpty()) {
-      core.events.accept(
-          new Event.SubscriptionRemoved(client, durable.terms.destination(), subscriptionName));
-    }
+    client.access.check(Grants.Right.READ, durable.terms.destination());
+    remove(name, durable, client.details());
+  }
+
+  /** Removes the durable subscriptions that have had no consumer for too long. */
+  void removeAbandoned(long steadyMillis) {
+    Map.copyOf(durables)
+        .forEach(
+            (name, durable) -> {
+              if (durable.subscription.dispatcher.hasConsumers()) {
+                durable.usedMillis = steadyMillis;
+              } else if (steadyMillis - durable.usedMillis
+                  > core.config.offlineSubscriptionMillis()) {
+                LOG.info(
+                    "Removing the durable subscription {} of client {}, with {} messages: it has been offline for over {} ms",
+                    name.name(),
+                    name.clientId(),
+                    durable.subscription.dispatcher.backlog.size(),
+                    core.config.offlineSubscriptionMillis());
+                remove(name, durable, new ConnectionDetails("", name.clientId(), null, "", false));
+              }
+            });
   }
 
   Stream<Dispatcher> dispatchers() {
@@ -159,8 +185,28 @@ final class Subscriptions {
     }
   }
 
+  private void replayPast(Subscription subscription, ConsumerDetails consumer) {
+    for (Destination name : subscription.topics) {
+      for (Place topic : core.destinations.matching(name)) {
+        if (consumer.retroactive() || topic.policy.alwaysRetroactive()) {
+          ((Topic) topic)
+              .replayTo(subscription, core.clock.epochMillis(), core.store.latestBatch());
+        }
+      }
+    }
+  }
+
+  private void remove(Name name, Durable durable, ConnectionDetails by) {
+    delete(name, durable);
+    if (!durable.subscription.topics.isEmpty()) {
+      core.events.accept(
+          new Event.SubscriptionRemoved(by, durable.terms.destination(), name.name()));
+    }
+  }
+
   private void delete(Name name, Durable durable) {
     durables.remove(name);
+    core.endpoints.add(-1);
     core.store.delete(KEY + durable.id);
     core.store.delete(POSITION_KEY + durable.id);
     close(durable.subscription);
@@ -171,7 +217,9 @@ final class Subscriptions {
         terms.noLocal() ? () -> core.clients.connectionIdOf(name.clientId()) : null;
     var durable =
         new Durable(register(terms.destination(), core.store.backlog(id), selector, local), terms);
+    durable.subscription.dispatcher.subscriber = name.clientId() + "." + name.name();
     durables.put(name, durable);
+    core.endpoints.add(1);
     return durable;
   }
 

@@ -3,15 +3,20 @@ package io.heraldmq.engine;
 import io.heraldmq.engine.config.Policy;
 import io.heraldmq.message.Destination;
 import io.heraldmq.message.Message;
+import io.heraldmq.store.Body;
+import io.heraldmq.store.Placement;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A topic keeps nothing itself: each subscription has its own backlog. */
 final class Topic extends Place {
   private final Set<Subscription> subscriptions = new LinkedHashSet<>();
+  private final RecentMessages recent = new RecentMessages();
   private int durableCount;
+  private long publishedCount;
 
   Topic(Destination name, Policy policy) {
     super(name, policy);
@@ -51,17 +56,38 @@ final class Topic extends Place {
   }
 
   @Override
-  long transientBytes() {
-    return subscriptions.stream()
-        .mapToLong(subscription -> subscription.dispatcher.backlog.transientBytes())
-        .max()
-        .orElse(0);
+  List<Dispatcher> dispatchers() {
+    return subscriptions.stream().map(subscription -> subscription.dispatcher).toList();
   }
 
   @Override
   boolean isInUse() {
-    return subscriptions.stream()
-        .anyMatch(
-            subscription -> subscription.isDurable() || subscription.dispatcher.hasConsumers());
+    return !subscriptions.isEmpty();
+  }
+
+  @Override
+  long activity() {
+    return joinCount + publishedCount;
+  }
+
+  long publishedCount() {
+    return publishedCount;
+  }
+
+  /** The message is null if it had to leave memory before its transaction committed. */
+  void onPublished(@Nullable Message message, Placement placement) {
+    publishedCount++;
+    if (message != null && policy.recovery().maxMessages() > 0) {
+      recent.add(message, placement, policy.recovery());
+    }
+  }
+
+  /** Gives a new subscription the messages that the recovery policy has kept. */
+  void replayTo(Subscription subscription, long nowMillis, long gate) {
+    for (RecentMessages.Recent past : recent.list(policy.recovery(), nowMillis)) {
+      if (!past.message().hasExpired(nowMillis) && subscription.wants(past.message())) {
+        subscription.dispatcher.add(new Body(past.message()), past.placement(), gate);
+      }
+    }
   }
 }

@@ -25,12 +25,12 @@ final class Transaction {
   /** A send is routed when the transaction ends, or earlier if its message has to leave memory. */
   private static final class Send {
     @Nullable Body body;
-    final List<Place> places;
+    final List<Leg> legs;
     @Nullable Routing routing;
 
-    Send(@Nullable Body body, List<Place> places) {
+    Send(@Nullable Body body, List<Leg> legs) {
       this.body = body;
-      this.places = places;
+      this.legs = legs;
     }
   }
 
@@ -47,6 +47,9 @@ final class Transaction {
 
   /** Why it can only roll back. */
   @Nullable String failure;
+
+  /** How many of its sends are waiting for space. */
+  int parkedSends;
 
   /** Holds a prepared transaction's messages through a restart. */
   @Nullable Backlog keepsake;
@@ -77,14 +80,13 @@ final class Transaction {
 
   boolean hasSent(MessageId message) {
     SentNumbers numbers = sent.get(message.producer());
-    // A reconnecting client repeats a whole prepared transaction.
-    return isPrepared() || (numbers != null && numbers.contains(message.sequence()));
+    return numbers != null && numbers.contains(message.sequence());
   }
 
-  void send(Message message, List<Place> places, boolean original) throws Refusal {
+  void send(Message message, List<Leg> legs, boolean original) throws Refusal {
     count();
     var body = new Body(message);
-    var send = new Send(body, places);
+    var send = new Send(body, legs);
     sends.add(send);
     if (original) {
       sent.computeIfAbsent(message.id().producer(), SentNumbers::new).add(message.id().sequence());
@@ -94,16 +96,16 @@ final class Transaction {
       return;
     }
     cachedBytes += body.footprintBytes();
-    if (message.persistent() && places.get(0) instanceof Queue queue && queue.storesMessages()) {
+    if (message.persistent()
+        && !legs.isEmpty()
+        && legs.get(0).place() instanceof Queue queue
+        && queue.storesMessages()) {
       // Written now, so that the commit has only its own record to wait for.
       core.store.persist(body);
     }
   }
 
   void acknowledge(Delivery delivery) throws Refusal {
-    if (isPrepared()) {
-      throw new Refusal(Refusal.Kind.XA_OUT_OF_ORDER, "Transaction " + id + " is already prepared");
-    }
     count();
     delivery.transaction = this;
     acknowledged.add(delivery);
@@ -114,7 +116,7 @@ final class Transaction {
     List<Routing> routings = new ArrayList<>(sends.size());
     for (Send send : sends) {
       if (send.routing == null) {
-        send.routing = core.router.route(requireNonNull(send.body), send.places);
+        send.routing = core.router.route(requireNonNull(send.body), send.legs);
       }
       routings.add(send.routing);
     }
@@ -156,14 +158,19 @@ final class Transaction {
             || core.changeCount() != changesBefore
             || routings.stream().anyMatch(Routing::isStored);
     long gate = durable ? core.store.openBatch() : 0;
-    routings.forEach(routing -> core.router.publish(routing, gate));
+    for (Routing routing : routings) {
+      if (!core.router.publish(routing, gate) && owner != null) {
+        // The first copy may still be on its way to disk.
+        owner.awaitEverything();
+      }
+    }
     recordSends(durable);
     budget.release(counted, cachedBytes);
   }
 
   void rollback() {
     acknowledged.forEach(delivery -> delivery.consumer.acknowledgements.onRolledBack(delivery));
-    recovered.forEach(consumed -> consumed.source().putBack(consumed.entry(), 0));
+    recovered.forEach(consumed -> consumed.source().putBack(consumed.entry(), 0, true));
     budget.release(counted, cachedBytes);
   }
 
@@ -173,19 +180,24 @@ final class Transaction {
   }
 
   private void count() throws Refusal {
-    if (!budget.tryCount()) {
-      failure = "open transactions hold as many messages as the broker's heap allows";
-      throw new Refusal(Refusal.Kind.NO_SPACE, "Commit more often: " + failure);
+    if (isPrepared()) {
+      throw new Refusal(Refusal.Kind.XA_OUT_OF_ORDER, "Transaction " + id + " is already prepared");
     }
+    if (budget.operations.isSpent()) {
+      failure = budget.operations.describe();
+      throw new Refusal(Refusal.Kind.NO_SPACE, failure + ". Commit more often");
+    }
+    budget.operations.add(1);
     counted++;
   }
 
   private void unload(Send send, Body body, Message message) {
-    Routing routing = core.router.route(body, send.places);
+    Routing routing = core.router.route(body, send.legs);
     routing.bodies().forEach(core.store::unload);
     boolean watched = core.events.wantsAny(EventType.MESSAGE_DELIVERED);
     send.routing =
-        new Routing(watched ? message.withoutBody() : null, routing.placement(), routing.copies());
+        routing.with(
+            watched && routing.message() != null ? message.withoutBody() : null, routing.onceKey());
     send.body = null;
   }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class Transactions {
   private final Core core;
   private final TransactionBudget budget;
+  private final Quota beginnings = new Quota("open transactions", 8_192);
   private final PreparedTransactions store;
   private final Map<TransactionId, Transaction> open = new LinkedHashMap<>();
 
@@ -23,13 +24,13 @@ final class Transactions {
 
   void restore() {
     store.restore(budget).forEach(transaction -> open.put(transaction.id, transaction));
+    beginnings.add(open.size());
   }
 
   void begin(TransactionId id, Client client) throws Refusal {
     if (!open.containsKey(id)) {
-      if (open.size() >= budget.mostOperations) {
-        throw new Refusal(Refusal.Kind.NO_SPACE, "Too many transactions are open");
-      }
+      beginnings.check();
+      beginnings.add(1);
       open.put(id, new Transaction(core, budget, id, client));
     }
     find(id, client).active.add(client);
@@ -43,19 +44,26 @@ final class Transactions {
   }
 
   Transaction find(TransactionId id, Client client) throws Refusal {
-    Transaction transaction = open.get(id);
-    boolean xa = id instanceof TransactionId.Xa;
-    if (transaction == null || !(xa || client.equals(transaction.owner))) {
+    Transaction transaction = usableBy(id, client);
+    if (transaction == null) {
       throw new Refusal(
-          xa ? Refusal.Kind.XA_UNKNOWN : Refusal.Kind.ROLLED_BACK,
+          id instanceof TransactionId.Xa ? Refusal.Kind.XA_UNKNOWN : Refusal.Kind.ROLLED_BACK,
           "Transaction '" + id + "' has not been started, or has ended");
     }
     return transaction;
   }
 
-  /** Leaves the transaction, if there is one, only able to roll back. */
-  void fail(@Nullable TransactionId id, String reason) {
+  @Nullable Transaction usableBy(@Nullable TransactionId id, Client client) {
     Transaction transaction = open.get(id);
+    return transaction != null
+            && (id instanceof TransactionId.Xa || client.equals(transaction.owner))
+        ? transaction
+        : null;
+  }
+
+  /** Leaves the transaction, if there is one, only able to roll back. */
+  void fail(@Nullable TransactionId id, Client by, String reason) {
+    Transaction transaction = usableBy(id, by);
     if (transaction != null && !transaction.isPrepared() && transaction.failure == null) {
       transaction.failure = reason;
     }
@@ -103,7 +111,7 @@ final class Transactions {
       if (client.equals(transaction.owner)) {
         finish(transaction, Transaction::rollback);
       } else if (transaction.active.remove(client)) {
-        fail(transaction.id, "a connection that had joined it ended");
+        fail(transaction.id, client, "a connection that had joined it ended");
       }
     }
   }
@@ -125,6 +133,9 @@ final class Transactions {
       client.awaitEverything();
     }
     Transaction transaction = find(id, client);
+    if (transaction.parkedSends > 0) {
+      fail(id, client, "a send of another connection was still waiting for space");
+    }
     if (transaction.failure != null) {
       finish(transaction, Transaction::rollback);
       throw new Refusal(
@@ -136,6 +147,7 @@ final class Transactions {
 
   private void finish(Transaction transaction, java.util.function.Consumer<Transaction> ending) {
     open.remove(transaction.id);
+    beginnings.add(-1);
     ending.accept(transaction);
     store.forget(transaction);
   }

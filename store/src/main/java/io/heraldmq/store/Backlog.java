@@ -55,6 +55,10 @@ public final class Backlog {
     return waitingCount;
   }
 
+  public long cachedBytes() {
+    return cachedBytes;
+  }
+
   /** The footprint of the messages that would not outlast a restart, cached or not. */
   public long transientBytes() {
     return transientBytes;

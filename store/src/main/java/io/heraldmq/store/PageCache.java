@@ -90,6 +90,10 @@ final class PageCache {
     return result;
   }
 
+  long bytes() {
+    return bytes;
+  }
+
   PageLoader loader() {
     return loader;
   }

@@ -25,6 +25,7 @@ public final class Store {
 
   private final long id;
   private final StoreLimits limits;
+  private final StoreFiles files;
   private final long cacheBytes;
   private final SegmentWriter journalWriter;
   private final Journal journal;
@@ -43,7 +44,7 @@ public final class Store {
     Snapshot.Ends ends = checkpoint.ends();
     id = checkpoint.storeId();
     this.limits = limits;
-    StoreFiles files = StoreFiles.find(disk, id);
+    files = StoreFiles.find(disk, id);
     var journalWorker = new Worker(threads.journal(), threads.owner(), listener::onFailure);
     var coldWorker = new Worker(threads.cold(), threads.owner(), listener::onFailure);
     var upkeepWorker = new Worker(threads.upkeep(), threads.owner(), listener::onFailure);
@@ -132,6 +133,13 @@ public final class Store {
       cold.spill(body);
     }
     body.message = null;
+  }
+
+  /** What is taken of each of the {@link StoreLimits}. */
+  public record Usage(long memoryBytes, long journalBytes, long spillBytes) {}
+
+  public Usage usage() {
+    return new Usage(cache.bytes(), files.journal().bytes(), files.spill().bytes());
   }
 
   public long cacheBytes() {

@@ -4,6 +4,7 @@ import io.heraldmq.message.Destination;
 import io.heraldmq.message.DestinationPattern;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Chooses a destination's policy. The most specific entry applies whole; entries never merge. */
 public final class Policies {
@@ -20,6 +21,10 @@ public final class Policies {
             .sorted(Comparator.comparing(Entry::pattern, DestinationPattern.MOST_SPECIFIC_FIRST))
             .toList();
     this.fallback = fallback;
+  }
+
+  public boolean any(Predicate<Policy> test) {
+    return test.test(fallback) || entries.stream().map(Entry::policy).anyMatch(test);
   }
 
   public Policy of(Destination destination) {

@@ -1,0 +1,187 @@
+package io.heraldmq.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.heraldmq.engine.schedule.BadScheduleException;
+import io.heraldmq.engine.schedule.Schedule;
+import io.heraldmq.message.Destination;
+import io.heraldmq.message.Message;
+import io.heraldmq.message.MessageProperties;
+import io.heraldmq.store.Backlog;
+import io.heraldmq.store.Body;
+import io.heraldmq.store.Cursor;
+import io.heraldmq.store.Placement;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Delivers messages later. A job is a backlog entry whose deadline is its next time, so a million
+ * of them cost what a million queued messages do.
+ */
+final class Scheduler extends Turns.Task {
+  static final String JOB_ID = "scheduledJobId";
+
+  private static final int JOBS_PER_TURN = 256;
+  private static final long PAUSE_WHEN_FULL_MILLIS = 1_000;
+
+  private static final int SCHEDULED_LANE = 0;
+
+  /** For messages that the broker retries: they go back to their one queue as they are. */
+  private static final int RETRY_LANE = 1;
+
+  // A job's group number is a hash of its ID above the count of its burst's deliveries so far.
+  private static final long COUNT_MASK = 0xFFFF_FFFFL;
+
+  final Schedules place;
+  final SchedulerRequests requests;
+
+  private final Core core;
+  private final List<Leg> legs;
+  private final Backlog jobs;
+  private final Cursor earliest;
+  private final Runnable book;
+
+  Scheduler(Core core) {
+    this.core = core;
+    place = new Schedules(core);
+    legs = List.of(new Leg(place));
+    jobs = place.dispatcher.backlog;
+    earliest = jobs.earliestCursor();
+    requests = new SchedulerRequests(core, jobs);
+    book = () -> core.turns.book(this);
+  }
+
+  /** Whether a job with this group number could have this ID. */
+  static boolean mayHaveId(long group, String jobId) {
+    return (group & ~COUNT_MASK) == groupOf(jobId);
+  }
+
+  /** The way to the scheduler if the message asks for it, and else the given legs. */
+  List<Leg> divert(Message message, List<Leg> direct) throws Refusal {
+    try {
+      Schedule schedule = core.config.schedulerSupport() ? Schedule.of(message) : null;
+      if (schedule == null) {
+        return direct;
+      }
+      long nowMillis = core.clock.epochMillis();
+      boolean later = schedule.firstDue(nowMillis, core.clock.zone()) > nowMillis;
+      return later || schedule.recurs() ? legs : direct;
+    } catch (BadScheduleException e) {
+      throw new Refusal(Refusal.Kind.INVALID_MESSAGE, requireNonNull(e.getMessage()));
+    }
+  }
+
+  /** A job is stored whatever its message's delivery mode. */
+  Routing route(Body body) {
+    Message message = requireNonNull(body.message());
+    var placement =
+        new Placement(
+            SCHEDULED_LANE, firstDue(scheduleOf(message)), groupOf(message.id().toString()));
+    var copy =
+        new Routing.Copy(
+            place.name, body.isPersistent() ? body : new Body(message, true), place.dispatchers());
+    return new Routing(
+        null,
+        placement,
+        core.sendOnce.keyOf(message, message.destination().toString()),
+        List.of(copy));
+  }
+
+  void retryLater(Message message, long delayMillis) {
+    long due = core.clock.epochMillis() + delayMillis;
+    jobs.add(
+        new Body(message), new Placement(RETRY_LANE, due, groupOf(message.id().toString())), 0);
+  }
+
+  void onTick() {
+    if (jobs.mayHaveDue(core.clock.epochMillis() + 1)) {
+      book.run();
+    }
+  }
+
+  @Override
+  public void run() {
+    long nowMillis = core.clock.epochMillis();
+    // A recurring job that fired now would slip behind a request's back.
+    for (int fired = 0; !requests.isBusy() && jobs.mayHaveDue(nowMillis + 1); fired++) {
+      if (fired == JOBS_PER_TURN) {
+        book.run();
+        return;
+      }
+      if (earliest.locate(book) != Cursor.Step.FOUND
+          || earliest.deadlineMillis() > nowMillis
+          || earliest.load(book) != Cursor.Step.FOUND) {
+        return;
+      }
+      fire(nowMillis);
+    }
+  }
+
+  private void fire(long nowMillis) {
+    Message job = earliest.message();
+    Body body = earliest.body();
+    boolean retry = earliest.lane() == RETRY_LANE;
+    long group = earliest.group();
+    long dueMillis = earliest.deadlineMillis();
+    earliest.take().remove();
+    if (retry) {
+      core.router.publishAgain(job);
+      return;
+    }
+    Schedule schedule = scheduleOf(job);
+    Destination destination = job.destination();
+    if (destination.isTemporary() && core.destinations.find(destination) == null) {
+      return;
+    }
+    if (schedule.recurs() && core.store.shortage(job.persistent()) != null) {
+      // Unlike a single delivery, which frees its own space, this one would add to what is full.
+      jobs.add(body, new Placement(SCHEDULED_LANE, nowMillis + PAUSE_WHEN_FULL_MILLIS, group), 0);
+      return;
+    }
+    long deliveries = ((group & COUNT_MASK) + 1) & COUNT_MASK;
+    long idHash = group & ~COUNT_MASK;
+    if (schedule.continuesAfter(deliveries)) {
+      jobs.add(
+          body,
+          new Placement(
+              SCHEDULED_LANE, schedule.nextDue(dueMillis, nowMillis), idHash | deliveries),
+          0);
+    } else if (schedule.cron() != null) {
+      jobs.add(body, new Placement(SCHEDULED_LANE, firstDue(schedule), idHash), 0);
+    }
+    core.router.publishOwn(occurrence(job, schedule, nowMillis));
+  }
+
+  /** Its time to live starts now. */
+  private Message occurrence(Message job, Schedule schedule, long nowMillis) {
+    byte[] plain = MessageProperties.without(job.properties(), Schedule.PROPERTIES);
+    Message.Builder message =
+        job.toBuilder()
+            .brokerInTime(nowMillis)
+            .properties(MessageProperties.with(plain, Map.of(JOB_ID, job.id().toString())));
+    if (job.expiration() > 0 && job.timestamp() > 0) {
+      message.timestamp(nowMillis).expiration(nowMillis + job.expiration() - job.timestamp());
+    }
+    return (schedule.recurs() ? message.id(core.newMessageId()) : message).build();
+  }
+
+  private long firstDue(Schedule schedule) {
+    try {
+      return schedule.firstDue(core.clock.epochMillis(), core.clock.zone());
+    } catch (BadScheduleException e) {
+      throw new IllegalStateException("A cron text that had a next time has none", e);
+    }
+  }
+
+  private static Schedule scheduleOf(Message job) {
+    try {
+      return requireNonNull(Schedule.of(job));
+    } catch (BadScheduleException e) {
+      throw new IllegalStateException("A schedule that was accepted is no longer valid", e);
+    }
+  }
+
+  private static long groupOf(String jobId) {
+    return Groups.keyOf(jobId) & ~COUNT_MASK;
+  }
+}

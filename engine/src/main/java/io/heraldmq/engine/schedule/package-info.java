@@ -1,0 +1,5 @@
+/** When a scheduled message is due. */
+@NullMarked
+package io.heraldmq.engine.schedule;
+
+import org.jspecify.annotations.NullMarked;
