@@ -27,6 +27,11 @@ final class Dispatcher extends Turns.Task {
   // Small enough that a scan of a long backlog cannot hold up another connection.
   private static final int STEPS_PER_TURN = 2_048;
 
+  // A selector's cost has no useful bound in steps.
+  private static final long SCAN_MILLIS_PER_TURN = 2;
+
+  private static final long NOT_SCANNING = Long.MIN_VALUE;
+
   // After a crash, up to this many messages past the last delivery come back flagged as well.
   private static final int MARK_AHEAD = 256;
 
@@ -63,6 +68,7 @@ final class Dispatcher extends Turns.Task {
   private int consumerCount;
   private long turns;
   private int stepsLeft;
+  private long scanStartMillis;
   private boolean someoneAsked;
   private boolean destroyed;
 
@@ -201,6 +207,7 @@ final class Dispatcher extends Turns.Task {
   public void run() {
     long nowMillis = core.clock.epochMillis();
     stepsLeft = STEPS_PER_TURN;
+    scanStartMillis = NOT_SCANNING;
     // With nothing waiting, idle consumers stay in line unasked, however many they are.
     while (!ready.isEmpty() && stepsLeft > 0 && (backlog.waitingCount() > 0 || someoneAsked)) {
       Attachment next = ready.remove();
@@ -247,12 +254,22 @@ final class Dispatcher extends Turns.Task {
         core.deadLetters.expire(this, cursor.take(), message);
       } else if (message.hasExpired(nowMillis) || !attachment.selects(message, cursor.failures())) {
         cursor.skip();
+        endTurnIfScanIsLong();
       } else {
         deliver(attachment, message, nowMillis);
         break;
       }
     }
     return Attachment.State.READY;
+  }
+
+  private void endTurnIfScanIsLong() {
+    long steadyMillis = core.clock.steadyMillis();
+    if (scanStartMillis == NOT_SCANNING) {
+      scanStartMillis = steadyMillis;
+    } else if (steadyMillis - scanStartMillis >= SCAN_MILLIS_PER_TURN) {
+      stepsLeft = 0;
+    }
   }
 
   private static Attachment.State exhaust(Attachment attachment) {

@@ -24,6 +24,12 @@ final class FlowControl {
   private static final long EVENT_PAUSE_MILLIS = 1_000;
   private static final long LOG_PAUSE_MILLIS = 30_000;
 
+  private static final int SMALL_BACKLOG = 100;
+  private static final long SMALL_BACKLOG_BYTES = 1 << 20;
+
+  // Consumed messages take a moment to leave the journal. This is half of the disk's own reserve.
+  private static final long MOST_OVER_BYTES = 128 << 20;
+
   private final Core core;
   private final Set<Sends> heldBack = new LinkedHashSet<>();
   private final Recent announced = new Recent(EVENT_PAUSE_MILLIS);
@@ -95,7 +101,20 @@ final class FlowControl {
         return new Shortage("memoryLimit of " + place.name, used, place.policy.memoryLimitBytes());
       }
     }
-    return core.store.shortage(stored);
+    Shortage shortage = core.store.shortage(stored);
+    return shortage == null || mayPass(place, stored, shortage) ? null : shortage;
+  }
+
+  /** The backlog that filled the store must not stop the destinations whose consumers keep up. */
+  private static boolean mayPass(Place place, boolean stored, Shortage shortage) {
+    long overBytes = shortage.usedBytes() - shortage.limitBytes();
+    boolean small =
+        stored
+            ? overBytes < Math.min(MOST_OVER_BYTES, shortage.limitBytes() / 4)
+            : place.transientBytes() < SMALL_BACKLOG_BYTES;
+    return small
+        && place.dispatchers().stream()
+            .allMatch(each -> each.hasConsumers() && each.backlog.waitingCount() < SMALL_BACKLOG);
   }
 
   /** A set that empties itself at intervals. */
