@@ -61,7 +61,7 @@ final class Dispatcher extends Turns.Task {
   private final PriorityQueue<Attachment> ready = new PriorityQueue<>(1, NEXT_TO_SERVE);
   private final List<Attachment> starved = new ArrayList<>(0);
   private final Runnable feedStarved = this::feedStarved;
-  private final Groups groups = new Groups(this::rewindAll);
+  final Groups groups = new Groups(this::rewindAll);
   private final Shedding shedding;
   private final Eligibility eligibility = new Eligibility(this, attachments);
   private @Nullable Runnable onSettled;

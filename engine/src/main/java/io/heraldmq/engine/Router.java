@@ -88,18 +88,25 @@ final class Router {
 
   /** Sends a message of the broker's own making, by the same rules. Nothing can refuse it. */
   void publishOwn(Message message) {
-    List<Leg> legs =
-        message.destination().parts().stream()
-            .filter(name -> !AdvisoryNames.isAdvisory(name))
-            .map(
-                name ->
-                    name.isTemporary()
-                        ? core.destinations.find(name)
-                        : core.destinations.obtainForBroker(name))
-            .filter(Objects::nonNull)
-            .flatMap(place -> core.virtualDestinations.legsFrom(place).stream())
-            .toList();
-    publishOwn(message, legs);
+    publishOwn(message, ownLegsOf(message));
+  }
+
+  /** As {@link #publishOwn}, for a client's message that was held until now and may be a repeat. */
+  void publishDue(Message message) {
+    publish(route(new Body(message), ownLegsOf(message)), 0);
+  }
+
+  private List<Leg> ownLegsOf(Message message) {
+    return message.destination().parts().stream()
+        .filter(name -> !AdvisoryNames.isAdvisory(name))
+        .map(
+            name ->
+                name.isTemporary()
+                    ? core.destinations.find(name)
+                    : core.destinations.obtainForBroker(name))
+        .filter(Objects::nonNull)
+        .flatMap(place -> core.virtualDestinations.legsFrom(place).stream())
+        .toList();
   }
 
   /** Puts a message back on its queue, and on no other that sends to the queue would reach. */
@@ -130,7 +137,9 @@ final class Router {
       takers.get(i).add(copy.body(), routing.placement(), gate);
       awaited |= topic || takers.get(i).hasConsumers();
     }
-    if (topic && core.destinations.find(copy.destination()) instanceof Topic published) {
+    if (topic
+        && !copy.destination().equals(Schedules.NAME)
+        && core.destinations.find(copy.destination()) instanceof Topic published) {
       published.onPublished(copy.body().message(), routing.placement());
     }
     Message message = routing.message();

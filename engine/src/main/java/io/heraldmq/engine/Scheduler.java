@@ -149,7 +149,12 @@ final class Scheduler extends Turns.Task {
     } else if (schedule.cron() != null) {
       jobs.add(body, new Placement(SCHEDULED_LANE, firstDue(schedule), idHash), 0);
     }
-    core.router.publishOwn(occurrence(job, schedule, nowMillis));
+    Message message = occurrence(job, schedule, nowMillis);
+    if (schedule.recurs()) {
+      core.router.publishOwn(message);
+    } else {
+      core.router.publishDue(message);
+    }
   }
 
   /** Its time to live starts now. */

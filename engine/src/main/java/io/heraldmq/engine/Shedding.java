@@ -65,6 +65,11 @@ final class Shedding {
 
   private void continueSweep() {
     Cursor cursor = requireNonNull(sweep);
+    if (core.store.isBehind()) {
+      // Dead letters are written again, and must not outrun the disk. The next period goes on.
+      sweep = null;
+      return;
+    }
     for (int i = 0; i < ENTRIES_PER_TURN; i++) {
       Cursor.Step step = cursor.find(this::sweepLater);
       if (step != Cursor.Step.FOUND) {

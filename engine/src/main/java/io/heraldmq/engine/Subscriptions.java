@@ -116,6 +116,11 @@ final class Subscriptions {
       Client client, String subscriptionName, ConsumerDetails consumer, @Nullable Selector selector)
       throws Refusal {
     var name = new Name(client.details().clientId(), subscriptionName);
+    if (subscriptionName.length() > Engine.LONGEST_ID) {
+      throw new Refusal(
+          Refusal.Kind.INVALID_DESTINATION,
+          "A subscription's name may have %d characters".formatted(Engine.LONGEST_ID));
+    }
     var terms =
         new DurableTerms(
             consumer.destination(), selector == null ? null : selector.text(), consumer.noLocal());

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** A topic keeps nothing itself: each subscription has its own backlog. */
 final class Topic extends Place {
   private final Set<Subscription> subscriptions = new LinkedHashSet<>();
-  private final RecentMessages recent = new RecentMessages();
+  final RecentMessages recent = new RecentMessages();
   private int durableCount;
   private long publishedCount;
 
