@@ -41,8 +41,17 @@ final class BrokerOptions {
     void run(BrokerConnection broker, Destination queue) throws IOException;
   }
 
+  /** The JVM puts U+FFFD in place of the bytes of an argument that it could not decode. */
+  void requireReadable(String label, String argument) {
+    if (argument.indexOf(0xFFFD) >= 0) {
+      throw new ParameterException(
+          command.commandLine(), label + " has bytes that are not text in this locale's encoding");
+    }
+  }
+
   /** Returns the exit code. A failure is reported in one line. */
   int run(Work work) {
+    requireReadable("QUEUE", queue);
     Destination destination = Destination.parse(queue.strip(), Kind.QUEUE);
     if (destination.name().isEmpty()) {
       throw new ParameterException(command.commandLine(), "QUEUE must not be empty");

@@ -3,6 +3,7 @@ package io.heraldmq.cli;
 import io.heraldmq.message.BodyType;
 import io.heraldmq.message.Destination;
 import io.heraldmq.message.Message;
+import io.heraldmq.message.TextBody;
 import io.heraldmq.message.MessageId;
 import io.heraldmq.message.ProducerId;
 import io.heraldmq.openwire.ProducerInfo;
@@ -26,6 +27,7 @@ final class SendCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    options.requireReadable("TEXT", text);
     return options.run(this::send);
   }
 

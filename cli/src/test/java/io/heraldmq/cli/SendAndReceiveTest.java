@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.heraldmq.message.BodyType;
 import io.heraldmq.message.Destination;
 import io.heraldmq.message.Message;
+import io.heraldmq.message.TextBody;
 import io.heraldmq.message.MessageId;
 import io.heraldmq.message.MessageProperties;
 import io.heraldmq.message.ProducerId;
@@ -43,6 +44,14 @@ class SendAndReceiveTest {
       assertThat(sent.message().persistent()).isTrue();
       assertThat(sent.message().destination()).isEqualTo(Destination.queue("orders"));
       assertThat(sent.message().content()).containsExactly(0, 0, 0, 2, 0xC3, 0xA9);
+    }
+  }
+
+  @Test
+  void textThatTheJvmCouldNotDecodeIsRefused() throws Exception {
+    try (var broker = new ScriptedBroker(command -> null)) {
+      assertThat(send(broker.url(), "orders", "caf" + Character.toString(0xFFFD))).isEqualTo(2);
+      assertThat(errors.toString()).contains("TEXT has bytes that are not text");
     }
   }
 
