@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.heraldmq.message.BodyType;
 import io.heraldmq.message.Message;
-import io.heraldmq.message.TextBody;
 import io.heraldmq.message.MessageProperties;
+import io.heraldmq.message.TextBody;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;

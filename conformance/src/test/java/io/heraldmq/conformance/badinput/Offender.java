@@ -12,6 +12,7 @@ import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.UUID;
 import java.util.function.Predicate;
 import org.apache.activemq.command.ActiveMQDestination;
@@ -45,6 +46,7 @@ final class Offender implements AutoCloseable {
 
   Offender(int port) throws IOException {
     socket = new Socket(InetAddress.getLoopbackAddress(), port);
+    socket.setTcpNoDelay(true);
     in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
   }
 
@@ -103,6 +105,11 @@ final class Offender implements AutoCloseable {
     socket.getOutputStream().write(bytes);
   }
 
+  /** This side's address, as a log line names it. */
+  String address() {
+    return "tcp://127.0.0.1:" + socket.getLocalPort();
+  }
+
   void shutdownOutput() throws IOException {
     socket.shutdownOutput();
   }
@@ -131,6 +138,21 @@ final class Offender implements AutoCloseable {
     return assertInstanceOf(MessageDispatch.class, await(Command::isMessageDispatch));
   }
 
+  /** Reads until the broker has answered all so far. False if it has ended this connection. */
+  boolean catchUp(List<MessageDispatch> dispatches) throws IOException {
+    request(session);
+    socket.setSoTimeout((int) PATIENCE.toMillis());
+    for (int read = 0; read < 100_000; read++) {
+      Object next = readOrSkip();
+      if (next instanceof MessageDispatch dispatch && dispatch.getMessage() != null) {
+        dispatches.add(dispatch);
+      } else if (next instanceof Response response && response.getCorrelationId() == lastId) {
+        return !response.isException();
+      }
+    }
+    throw new AssertionError("The broker sends without end, but does not answer");
+  }
+
   boolean isClosedByBroker() throws IOException {
     return isClosedWithin(PATIENCE);
   }
@@ -156,6 +178,17 @@ final class Offender implements AutoCloseable {
   @Override
   public void close() throws IOException {
     socket.close();
+  }
+
+  /** Null for a frame that echoes a name which the stock client refuses. */
+  private Object readOrSkip() throws IOException {
+    byte[] content = new byte[in.readInt()];
+    in.readFully(content);
+    try {
+      return format.unmarshal(new ByteSequence(frame(content)));
+    } catch (IllegalArgumentException badName) {
+      return null;
+    }
   }
 
   private void request(Command command) throws IOException {

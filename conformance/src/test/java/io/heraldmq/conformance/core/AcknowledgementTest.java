@@ -7,7 +7,9 @@ import static jakarta.jms.Session.SESSION_TRANSACTED;
 import static org.apache.activemq.ActiveMQSession.INDIVIDUAL_ACKNOWLEDGE;
 
 import io.heraldmq.conformance.harness.Relay;
+import jakarta.jms.Session;
 import org.apache.activemq.command.ActiveMQQueue;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -172,5 +174,38 @@ class AcknowledgementTest extends CoreScenarios {
     var consumer = session().createConsumer(queue);
     expectDelivery(consumer, "taken", 2);
     expectNothing(consumer);
+  }
+
+  @Test
+  @Tag("classic-fails")
+  void rollbacksStillCountAfterTheirConsumerHasGone() throws Exception {
+    send(queue, "job");
+    try (var connection = broker.connect(REDELIVER_AT_ONCE)) {
+      var session = session(connection, Session.SESSION_TRANSACTED);
+      var consumer = session.createConsumer(queue);
+      for (int delivery = 1; delivery <= 4; delivery++) {
+        expectDelivery(consumer, "job", delivery);
+        session.rollback();
+      }
+    }
+
+    expectDelivery(session().createConsumer(queue), "job", 5);
+  }
+
+  @Test
+  @Tag("classic-fails")
+  void aClosingConnectionFlagsWhatEachOfItsConsumersHadRead() throws Exception {
+    var other = new ActiveMQQueue(name + ".other");
+    send(queue, "first");
+    send(other, "second", "unread");
+    try (var connection = broker.connect()) {
+      expect(session(connection, Session.CLIENT_ACKNOWLEDGE).createConsumer(queue), "first");
+      expect(session(connection, Session.CLIENT_ACKNOWLEDGE).createConsumer(other), "second");
+    }
+
+    expectDelivery(session().createConsumer(queue), "first", 2);
+    var consumer = session().createConsumer(other);
+    expectDelivery(consumer, "second", 2);
+    expectDelivery(consumer, "unread", 1);
   }
 }

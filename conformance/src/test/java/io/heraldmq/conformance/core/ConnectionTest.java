@@ -1,5 +1,6 @@
 package io.heraldmq.conformance.core;
 
+import static jakarta.jms.DeliveryMode.NON_PERSISTENT;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -167,6 +168,22 @@ class ConnectionTest extends CoreScenarios {
 
     send(queue, "unharmed");
     expect(session().createConsumer(queue), "unharmed");
+  }
+
+  @Test
+  void aSendWindowAlsoOpensForUnwantedExpiredAndTransactedMessages() throws Exception {
+    var connection = broker.connect("jms.useAsyncSend=true&jms.producerWindowSize=4096");
+    var session = session(connection);
+    send(session, topic, numbers(0, 50));
+    var hasty = session.createProducer(new ActiveMQQueue(name + ".expired"));
+    for (String text : numbers(0, 50)) {
+      hasty.send(text(session, text), NON_PERSISTENT, 4, 1);
+    }
+    var transacted = session(connection, Session.SESSION_TRANSACTED);
+    send(transacted, queue, numbers(0, 50));
+    transacted.commit();
+
+    expect(session.createConsumer(queue), numbers(0, 50));
   }
 
   private void exchangeWithADefaultClient(Session unusual) throws JMSException {

@@ -16,7 +16,10 @@ import org.apache.activemq.ActiveMQConnection;
 import org.apache.activemq.transport.DefaultTransportListener;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A failover: client whose network breaks while the broker keeps running. */
 class FailoverTest extends CoreScenarios {
@@ -117,6 +120,28 @@ class FailoverTest extends CoreScenarios {
     }
 
     expectNothing(session().createConsumer(queue));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 3})
+  @Tag("classic-fails")
+  void aMessageWhoseAcknowledgementWasLostIsNeitherRepeatedNorDeadLettered(int laterMessages)
+      throws Exception {
+    send(queue, "processed");
+    try (var connection = failover()) {
+      var consumer = session(connection).createConsumer(queue);
+      relay.loseRequests();
+      expect(consumer, "processed");
+
+      relay.cut();
+      awaitReconnection();
+      send(queue, numbers(0, laterMessages));
+
+      expectOnly(consumer, numbers(0, laterMessages));
+    }
+
+    assertEquals(List.of(), browse(session(), queue, null));
+    expectNothing(deadLetters());
   }
 
   private Connection failover() throws JMSException {

@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.util.Random;
 import java.util.regex.Pattern;
 import org.apache.activemq.command.ActiveMQQueue;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class RestartTest extends DurabilityScenarios {
@@ -161,5 +162,20 @@ class RestartTest extends DurabilityScenarios {
       var session = standby.connect().createSession(false, AUTO_ACKNOWLEDGE);
       expectOnly(session.createConsumer(queue), "before", "meanwhile");
     }
+  }
+
+  @Test
+  @Tag("classic-fails")
+  void aDeliveredMessageIsFlaggedAfterAKillWithoutAnySetting() throws Exception {
+    var unread = new ActiveMQQueue(name + ".unread");
+    send(unread, "waiting");
+    var consumer = session(CLIENT_ACKNOWLEDGE).createConsumer(queue);
+    send(queue, "delivered");
+    assertFalse(expect(consumer, "delivered").getJMSRedelivered());
+
+    killAndRestart();
+
+    assertTrue(expect(session().createConsumer(queue), "delivered").getJMSRedelivered());
+    assertFalse(expect(session().createConsumer(unread), "waiting").getJMSRedelivered());
   }
 }

@@ -1,20 +1,23 @@
 package io.heraldmq.conformance.durability;
 
+import static io.heraldmq.conformance.harness.Branches.inDoubt;
+import static io.heraldmq.conformance.harness.Branches.xaSession;
+import static io.heraldmq.conformance.harness.Branches.xid;
+import static io.heraldmq.conformance.harness.Traffic.expectNumbered;
+import static io.heraldmq.conformance.harness.Traffic.sendNumbered;
+import static javax.transaction.xa.XAResource.TMNOFLAGS;
+import static javax.transaction.xa.XAResource.TMSUCCESS;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import jakarta.jms.JMSException;
 import jakarta.jms.Queue;
-import jakarta.jms.XAConnection;
 import jakarta.jms.XASession;
-import java.nio.charset.StandardCharsets;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
-import org.apache.activemq.ActiveMQXAConnectionFactory;
 import org.apache.activemq.command.ActiveMQQueue;
-import org.apache.activemq.command.XATransactionId;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class XaTest extends DurabilityScenarios {
@@ -30,7 +33,7 @@ class XaTest extends DurabilityScenarios {
     var results = session().createConsumer(output);
     expectOnly(jobs, "next job");
     expectNothing(results);
-    var resource = xaSession().getXAResource();
+    var resource = xaSession(broker).getXAResource();
     assertArrayEquals(new Xid[] {xid}, inDoubt(resource));
 
     resource.commit(xid, false);
@@ -44,7 +47,7 @@ class XaTest extends DurabilityScenarios {
     prepareAMoveOfOneJob();
 
     killAndRestart();
-    var resource = xaSession().getXAResource();
+    var resource = xaSession(broker).getXAResource();
     assertArrayEquals(new Xid[] {xid}, inDoubt(resource));
     resource.rollback(xid);
 
@@ -55,7 +58,7 @@ class XaTest extends DurabilityScenarios {
 
   @Test
   void finishedAndUnpreparedTransactionsLeaveNothingInDoubtAfterAKill() throws Exception {
-    var session = xaSession();
+    var session = xaSession(broker);
     var resource = session.getXAResource();
     resource.commit(sendInBranch(session, "one phase"), true);
     Xid twoPhases = sendInBranch(session, "two phases");
@@ -70,16 +73,69 @@ class XaTest extends DurabilityScenarios {
     Xid unprepared = sendInBranch(session, "unprepared");
 
     killAndRestart();
-    var recovery = xaSession().getXAResource();
+    var recovery = xaSession(broker).getXAResource();
     assertArrayEquals(new Xid[0], inDoubt(recovery));
     var unknown = assertThrows(XAException.class, () -> recovery.commit(unprepared, false));
     assertEquals(XAException.XAER_NOTA, unknown.errorCode);
     expectOnly(session().createConsumer(output), "one phase", "two phases");
   }
 
+  @Test
+  void aPreparedTransactionKeepsItsPlaceInDurableSubscriptionsAcrossAKill() throws Exception {
+    session("jms.clientID=audit").createDurableSubscriber(topic, "all").close();
+    var session = xaSession(broker, "jms.clientID=worker");
+    var subscriber = session.createDurableSubscriber(topic, "all");
+    send(topic, "question");
+    session.getXAResource().start(xid, TMNOFLAGS);
+    expect(subscriber, "question");
+    send(session, topic, "answer");
+    session.getXAResource().end(xid, TMSUCCESS);
+    session.getXAResource().prepare(xid);
+
+    killAndRestart();
+
+    var worker = session("jms.clientID=worker").createDurableSubscriber(topic, "all");
+    var audit = session("jms.clientID=audit").createDurableSubscriber(topic, "all");
+    expectOnly(audit, "question");
+    xaSession(broker).getXAResource().commit(xid, false);
+    expectOnly(worker, "answer");
+    expect(audit, "answer");
+  }
+
+  @Test
+  @Tag("classic-fails")
+  void aPreparedTransactionOutlastsTheJournalAroundIt() throws Exception {
+    broker.children(
+        """
+        <systemUsage><systemUsage>
+          <storeUsage><storeUsage limit="4mb"/></storeUsage>
+        </systemUsage></systemUsage>
+        """);
+    killAndRestart();
+    prepareAMoveOfOneJob();
+    // The second round finds the transaction as a restart has left it.
+    for (int round = 0; round < 2; round++) {
+      var session = session();
+      var churn = new ActiveMQQueue("churn" + round);
+      var producer = session.createProducer(churn);
+      var consumer = session.createConsumer(churn);
+      // Three times the store's limit, so its files are compacted or deleted.
+      for (int i = 0; i < 96; i++) {
+        sendNumbered(session, producer, i, i + 1, 128 << 10);
+        expectNumbered(consumer, i, i + 1, 128 << 10);
+      }
+      killAndRestart();
+    }
+
+    xaSession(broker).getXAResource().commit(xid, false);
+
+    expect(session().createConsumer(output), "result");
+    expectOnly(session().createConsumer(queue), "next job");
+  }
+
   private void prepareAMoveOfOneJob() throws Exception {
     send(session(), queue, "job", "next job");
-    var session = xaSession();
+    var session = xaSession(broker);
     var resource = session.getXAResource();
     resource.start(xid, XAResource.TMNOFLAGS);
     expect(session.createConsumer(queue), "job");
@@ -94,22 +150,5 @@ class XaTest extends DurabilityScenarios {
     send(session, output, text);
     session.getXAResource().end(branch, XAResource.TMSUCCESS);
     return branch;
-  }
-
-  private XASession xaSession() throws JMSException {
-    var connection = broker.connect(new ActiveMQXAConnectionFactory(broker.url()));
-    return ((XAConnection) connection).createXASession();
-  }
-
-  private static Xid[] inDoubt(XAResource resource) throws XAException {
-    return resource.recover(XAResource.TMSTARTRSCAN);
-  }
-
-  private static Xid xid(String global) {
-    var xid = new XATransactionId();
-    xid.setFormatId(86);
-    xid.setGlobalTransactionId(global.getBytes(StandardCharsets.UTF_8));
-    xid.setBranchQualifier(new byte[] {0, -1, 7});
-    return xid;
   }
 }

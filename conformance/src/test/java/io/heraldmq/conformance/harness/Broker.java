@@ -28,6 +28,8 @@ public final class Broker implements AutoCloseable {
   private String name = "localhost";
   private String attributes = "";
   private String children = "";
+  private String scheme = "tcp";
+  private String connectorOptions = "";
   private boolean ownJvm;
   private List<String> jvmOptions = List.of();
   private Run run;
@@ -46,6 +48,13 @@ public final class Broker implements AutoCloseable {
   /** Extra child elements of the broker element. */
   public Broker children(String xml) {
     children = xml;
+    return this;
+  }
+
+  /** The connector's scheme, and the options of its URI. Clients still use {@link #url}. */
+  public Broker connector(String uriScheme, String... options) {
+    scheme = uriScheme;
+    connectorOptions = options.length == 0 ? "" : "?" + String.join("&amp;", options);
     return this;
   }
 
@@ -69,6 +78,18 @@ public final class Broker implements AutoCloseable {
   public void launch() throws Exception {
     requireOwnJvm();
     run = newRun();
+  }
+
+  /** Runs {@code herald start} to its end, for a start that is meant to fail. */
+  public Exit startInVain() throws Exception {
+    return herald("start", "--config", writeConfig().toString());
+  }
+
+  /** Runs the {@code herald} command to its end, in a process of its own. */
+  public Exit herald(String... arguments) throws Exception {
+    Path output = Files.createTempFile(home, "output", "");
+    int status = ChildJvm.command(List.of(arguments), List.of(), output).awaitExit();
+    return new Exit(status, Files.readString(output));
   }
 
   /** As SIGTERM. */
@@ -157,8 +178,12 @@ public final class Broker implements AutoCloseable {
     }
   }
 
+  private Path writeConfig() throws IOException {
+    return Files.writeString(home.resolve("activemq.xml"), xml());
+  }
+
   private Run newRun() throws Exception {
-    Path config = Files.writeString(home.resolve("activemq.xml"), xml());
+    Path config = writeConfig();
     return switch (KIND) {
       case "herald" -> ownJvm ? ChildJvm.herald(config, jvmOptions, log) : new InProcess(config);
       case "classic" -> ChildJvm.classic(config, jvmOptions, log);
@@ -189,7 +214,11 @@ public final class Broker implements AutoCloseable {
           </broker>
         </beans>
         """
-        .formatted(name, data(), attributes, children, url());
+        .formatted(name, data(), attributes, children, connectorUri());
+  }
+
+  private String connectorUri() {
+    return scheme + "://" + Port.HOST.getHostAddress() + ":" + port() + connectorOptions;
   }
 
   private static Path temporaryFolder() {

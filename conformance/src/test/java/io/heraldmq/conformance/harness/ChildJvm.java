@@ -13,7 +13,8 @@ import java.util.concurrent.TimeUnit;
 final class ChildJvm implements Run {
   // Scenarios check behaviour, not speed, so these make for a quick start and a small process.
   private static final List<String> OPTIONS =
-      List.of("-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+      List.of(
+          "-Xmx512m", "-XX:+ExitOnOutOfMemoryError", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
   private static final int STOP_SECONDS = 30;
 
   private final Process process;
@@ -33,19 +34,33 @@ final class ChildJvm implements Run {
             .start();
   }
 
-  /** Herald with the libraries that it ships with, and so without ActiveMQ's. */
   static ChildJvm herald(Path config, List<String> options, Path log) throws IOException {
+    return command(List.of("start", "--config", config.toString()), options, log);
+  }
+
+  /** Herald with the libraries that it ships with, and so without ActiveMQ's. */
+  static ChildJvm command(List<String> arguments, List<String> options, Path log)
+      throws IOException {
     String classPath =
         Files.readString(Path.of("target", "herald.classpath"))
             + File.pathSeparator
             + Path.of("target", "test-classes");
-    var program = List.of("io.heraldmq.cli.Herald", "start", "--config", config.toString());
+    List<String> program = new ArrayList<>(List.of("io.heraldmq.cli.Herald"));
+    program.addAll(arguments);
     return new ChildJvm(options, classPath, program, log);
   }
 
   static ChildJvm classic(Path config, List<String> options, Path log) throws IOException {
     var program = List.of(StartClassic.class.getName(), config.toString());
     return new ChildJvm(options, System.getProperty("java.class.path"), program, log);
+  }
+
+  int awaitExit() throws InterruptedException {
+    if (!process.waitFor(STOP_SECONDS, TimeUnit.SECONDS)) {
+      discard();
+      throw new AssertionError("The command was still running after " + STOP_SECONDS + " s");
+    }
+    return process.exitValue();
   }
 
   @Override

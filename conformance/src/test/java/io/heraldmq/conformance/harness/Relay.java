@@ -5,6 +5,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A loopback network path to the broker that a scenario can damage. */
@@ -18,10 +19,7 @@ public final class Relay implements AutoCloseable {
     inBackground(
         () -> {
           while (!listener.isClosed()) {
-            var link = new Link(listener.accept(), new Socket(LOOPBACK, brokerPort));
-            links.add(link);
-            inBackground(() -> link.carry(link.client, link.broker));
-            inBackground(() -> link.carry(link.broker, link.client));
+            join(listener.accept(), brokerPort);
           }
         });
   }
@@ -50,10 +48,36 @@ public final class Relay implements AutoCloseable {
     links.forEach(link -> link.losesReplies = true);
   }
 
+  /** Loses all that clients send on the open connections. */
+  public void loseRequests() {
+    links.forEach(link -> link.losesRequests = true);
+  }
+
+  /** Stops reading from the broker on the open connections, as a suspended client does. */
+  public void freeze() {
+    links.forEach(link -> link.thawed = new CompletableFuture<>());
+  }
+
+  public void thaw() {
+    links.forEach(link -> link.thawed.complete(null));
+  }
+
   @Override
   public void close() throws IOException {
     listener.close();
     cut();
+    thaw();
+  }
+
+  private void join(Socket client, int brokerPort) throws IOException {
+    try {
+      var link = new Link(client, new Socket(LOOPBACK, brokerPort));
+      links.add(link);
+      inBackground(() -> link.carry(link.client, link.broker));
+      inBackground(() -> link.carry(link.broker, link.client));
+    } catch (IOException brokerIsDown) {
+      client.close();
+    }
   }
 
   private static void inBackground(SocketWork work) {
@@ -78,7 +102,9 @@ public final class Relay implements AutoCloseable {
     final Socket client;
     final Socket broker;
     volatile boolean losesReplies;
+    volatile boolean losesRequests;
     volatile boolean halfOpen;
+    volatile CompletableFuture<?> thawed = CompletableFuture.completedFuture(null);
 
     Link(Socket client, Socket broker) throws IOException {
       this.client = client;
@@ -91,7 +117,10 @@ public final class Relay implements AutoCloseable {
       byte[] buffer = new byte[16_384];
       try {
         for (int length; (length = from.getInputStream().read(buffer)) >= 0; ) {
-          if (from == client || !losesReplies) {
+          if (from == broker) {
+            thawed.join();
+          }
+          if (!(from == client ? losesRequests : losesReplies)) {
             to.getOutputStream().write(buffer, 0, length);
           }
         }
