@@ -16,11 +16,13 @@ import jakarta.jms.XASession;
 import java.util.List;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.Xid;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 
 class XaTest extends CoreScenarios {
   @Test
+  @Tag("classic-fails")
   void anUnknownBranchIsReportedAsSuch() throws Exception {
     var resource = xaSession(broker).getXAResource();
     Xid unknown = xid(name);
@@ -41,6 +43,7 @@ class XaTest extends CoreScenarios {
   }
 
   @Test
+  @Tag("classic-fails")
   void aBranchIsJoinedFromASecondConnectionAndFinishedFromAThird() throws Exception {
     var first = xaSession(broker);
     var second = xaSession(broker);
@@ -58,6 +61,7 @@ class XaTest extends CoreScenarios {
   }
 
   @Test
+  @Tag("classic-fails")
   void aConnectionTakesItsUnpreparedBranchWithIt() throws Exception {
     var session = xaSession(broker);
     sendInBranch(session, TMNOFLAGS, "abandoned");
