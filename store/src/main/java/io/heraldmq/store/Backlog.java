@@ -22,16 +22,19 @@ public final class Backlog {
   private final long id;
   private final PageCache cache;
   private final Operations operations;
+  private final Locators locators;
   private final @Nullable Lane[] lanes = new Lane[LANES];
   private final List<Cursor> cursors = new ArrayList<>();
   private long liveCount;
   private long waitingCount;
   private long transientBytes;
+  private boolean dropped;
 
   /** The footprint of its messages in the cache. */
   long cachedBytes;
 
-  Backlog(long id, PageCache cache, Operations operations) {
+  Backlog(long id, PageCache cache, Operations operations, Locators locators) {
+    this.locators = locators;
     this.id = id;
     this.cache = cache;
     this.operations = operations;
@@ -65,17 +68,22 @@ public final class Backlog {
   }
 
   /**
-   * Adds an entry at the end of its lane.
+   * Adds an entry at the end of its lane. A backlog that was dropped takes no more.
    *
    * @param gate a batch that must commit before the entry is shown, besides its own; or 0
    */
   public void add(Body body, Placement placement, long gate) {
+    if (dropped) {
+      return;
+    }
     Lane lane = lane(placement.lane());
     boolean durable = isDurable() && body.isPersistent();
     long batch = gate;
     if (durable) {
+      locators.putInJournal(body);
       batch = operations.enqueue(lane, lane.end, body, placement);
     } else {
+      locators.forgetIfUnsafe(body);
       transientBytes += body.footprintBytes;
     }
     Page page = insert(lane, lane.end, body.locator, body.recordBytes, placement, durable);
@@ -145,11 +153,12 @@ public final class Backlog {
     return first;
   }
 
-  /** Takes the entry with these numbers from {@link Entry#writeReference}, if it is still here. */
+  /** Takes the entry with these numbers from {@link Entry#writeReference}, if it is waiting. */
   public @Nullable Entry take(int laneNumber, long sequence) {
     Lane lane = lane(laneNumber);
     Page page = lane.pageOf(sequence);
-    return page == null ? null : take(page, (int) (sequence - page.first));
+    int slot = page == null ? 0 : (int) (sequence - page.first);
+    return page != null && page.waiting.get(slot) ? take(page, slot) : null;
   }
 
   Lane lane(int number) {
@@ -175,6 +184,10 @@ public final class Backlog {
 
   Operations operations() {
     return operations;
+  }
+
+  Locators locators() {
+    return locators;
   }
 
   Page insert(
@@ -211,8 +224,7 @@ public final class Backlog {
   }
 
   Entry take(Page page, int slot) {
-    page.waiting.clear(slot);
-    countWaiting(page.lane, -1);
+    endWait(page, slot);
     return new Entry(page, slot);
   }
 
@@ -229,19 +241,16 @@ public final class Backlog {
     if (page.durable.get(slot)) {
       operations.remove(page.lane, page.first + slot);
     } else {
-      transientBytes -= footprintBytes;
+      transientBytes = Math.max(0, transientBytes - footprintBytes);
     }
     erase(page, slot);
   }
 
   void erase(Page page, int slot) {
-    if (page.waiting.get(slot)) {
-      page.waiting.clear(slot);
-      countWaiting(page.lane, -1);
-    }
+    endWait(page, slot);
     page.live.clear(slot);
     page.changed();
-    cache.release(page, slot);
+    cache.onRemoved(page, slot);
     if (--page.liveCount == 0) {
       page.lane.remove(page);
       cache.forget(page);
@@ -253,7 +262,8 @@ public final class Backlog {
   }
 
   /** Entries that are still taken become inert. */
-  void clear() {
+  void drop() {
+    dropped = true;
     for (Lane lane : lanes().toList()) {
       for (Page page : lane.pages) {
         cache.forget(page);
@@ -275,6 +285,13 @@ public final class Backlog {
   private Cursor register(Cursor cursor) {
     cursors.add(cursor);
     return cursor;
+  }
+
+  private void endWait(Page page, int slot) {
+    if (page.waiting.get(slot)) {
+      page.waiting.clear(slot);
+      countWaiting(page.lane, -1);
+    }
   }
 
   private void countWaiting(Lane lane, int change) {

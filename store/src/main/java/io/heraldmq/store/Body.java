@@ -19,6 +19,9 @@ public final class Body {
 
   int recordBytes;
 
+  /** When its locator was last known to be safe. See {@link Locators}. */
+  long era;
+
   /** How many index slots keep it in memory. */
   int holders;
 
@@ -45,7 +48,7 @@ public final class Body {
     return new Body(new Extent(in.number(), in.smallNumber()));
   }
 
-  /** For a body in the journal. The reference holds only while some backlog holds the body. */
+  /** Call it straight after a durable backlog took the body. It holds while that entry lives. */
   public void writeReference(ByteWriter out) {
     out.number(locator).number(recordBytes);
   }

@@ -4,12 +4,14 @@ import io.heraldmq.store.disk.Disk;
 import io.heraldmq.store.disk.DiskFile;
 import io.heraldmq.store.format.ByteReader;
 import io.heraldmq.store.format.ByteWriter;
+import io.heraldmq.store.log.Extent;
 import io.heraldmq.store.log.RecordFormat;
 import io.heraldmq.store.log.Segments;
 import io.heraldmq.store.log.StoreDamagedException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
@@ -30,7 +32,7 @@ final class CheckpointFiles {
   private static final int HEADER_BYTES = 12;
   private static final int CHECKED_FROM = 8;
 
-  record Checkpoint(long storeId, Snapshot.Ends ends, ByteReader operations) {}
+  record Checkpoint(long storeId, Snapshot.Ends ends, List<Extent> held, ByteReader operations) {}
 
   private final Disk disk;
   private String previous = "";
@@ -44,10 +46,13 @@ final class CheckpointFiles {
   Checkpoint loadOrCreate() throws IOException {
     List<String> newestFirst = names().sorted(Comparator.reverseOrder()).toList();
     if (newestFirst.isEmpty()) {
-      if (disk.list().stream().anyMatch(name -> name.startsWith("journal-"))) {
+      if (disk.list().stream().anyMatch(name -> name.matches("(journal|index)-.*"))) {
         throw new StoreDamagedException(disk.describe(PREFIX + "*") + " is missing.");
       }
-      write(new SecureRandom().nextLong(), Snapshot.Ends.EMPTY, new ByteWriter(), List.of());
+      write(
+          new SecureRandom().nextLong(),
+          new Snapshot(Snapshot.Ends.EMPTY, List.of(), List.of()),
+          new ByteWriter());
       return loadOrCreate();
     }
     generation = HexFormat.fromHexDigitsToLong(newestFirst.get(0).substring(PREFIX.length()));
@@ -68,13 +73,17 @@ final class CheckpointFiles {
             + " fails its checksum from offset 0, and no earlier checkpoint is whole.");
   }
 
-  void write(long storeId, Snapshot.Ends ends, ByteWriter tables, List<PageSummary> pages)
-      throws IOException {
+  void write(long storeId, Snapshot snapshot, ByteWriter tables) throws IOException {
+    Snapshot.Ends ends = snapshot.ends();
     var out = new ByteWriter();
     out.skip(HEADER_BYTES);
     out.number(storeId).number(ends.batch()).number(ends.journal()).number(ends.index());
+    // A later batch may enqueue these, so the next run must know not to reclaim them.
+    List<Extent> held = snapshot.held().stream().filter(body -> body.position() > 0).toList();
+    out.number(held.size());
+    held.forEach(body -> out.number(body.position()).number(body.size()));
     out.raw(tables.array(), tables.size());
-    for (PageSummary page : pages) {
+    for (PageSummary page : snapshot.pages()) {
       if (page.outlastsRestart()) {
         page.write(out.number(Operations.PAGE));
       }
@@ -120,6 +129,10 @@ final class CheckpointFiles {
     var in = new ByteReader(bytes, HEADER_BYTES, bytes.length - HEADER_BYTES);
     long storeId = in.number();
     var ends = new Snapshot.Ends(in.number(), in.number(), in.number(), Segments.FIRST_POSITION);
-    return new Checkpoint(storeId, ends, in);
+    List<Extent> held = new ArrayList<>();
+    for (int left = in.smallNumber(); left > 0; left--) {
+      held.add(new Extent(in.number(), in.smallNumber()));
+    }
+    return new Checkpoint(storeId, ends, held, in);
   }
 }

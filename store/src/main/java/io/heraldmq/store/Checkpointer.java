@@ -3,7 +3,6 @@ package io.heraldmq.store;
 import io.heraldmq.store.format.ByteWriter;
 import io.heraldmq.store.log.Extent;
 import io.heraldmq.store.log.Journal;
-import io.heraldmq.store.log.Segments;
 import io.heraldmq.store.log.Worker;
 import java.io.IOException;
 import java.util.List;
@@ -27,6 +26,7 @@ final class Checkpointer {
 
   private final Journal journal;
   private final ColdWriter cold;
+  private final Locators locators;
   private final PageCache cache;
   private final StoreState state;
   private final Worker worker;
@@ -34,7 +34,7 @@ final class Checkpointer {
   private final long mostReplayBytes;
   private final StoreListener listener;
   private long journalEnd;
-  private long spillEnd = Segments.FIRST_POSITION;
+  private long spillEnd;
   private long lastMillis;
   private int passesOwed = PASSES_AFTER_A_CHANGE;
   private boolean running;
@@ -44,6 +44,7 @@ final class Checkpointer {
   Checkpointer(
       Journal journal,
       ColdWriter cold,
+      Locators locators,
       PageCache cache,
       StoreState state,
       Worker worker,
@@ -52,6 +53,7 @@ final class Checkpointer {
       StoreListener listener) {
     this.journal = journal;
     this.cold = cold;
+    this.locators = locators;
     this.cache = cache;
     this.state = state;
     this.worker = worker;
@@ -59,6 +61,7 @@ final class Checkpointer {
     this.mostReplayBytes = mostReplayBytes;
     this.listener = listener;
     journalEnd = journal.position();
+    spillEnd = cold.spillEnd();
   }
 
   void onTick(long nowMillis, boolean full) {
@@ -91,6 +94,10 @@ final class Checkpointer {
   }
 
   private void noteChanges() {
+    if (cold.spillEnd() == spillEnd) {
+      // Producers may be waiting for its space, and then nothing would come to end it.
+      cold.endSpillSegment();
+    }
     boolean garbage = cache.takeGarbageFlag();
     if (garbage
         || journal.hasOpenWork()
@@ -109,18 +116,12 @@ final class Checkpointer {
     journal.seal();
     journalEnd = journal.position();
     spillEnd = cold.spillEnd();
-    List<Extent> held =
-        listener
-            .heldBodies()
-            .filter(body -> body.locator != Body.NOT_ON_DISK)
-            .map(body -> new Extent(body.locator, body.recordBytes))
-            .toList();
+    List<Extent> held = locators.onCheckpoint(listener.heldBodies().toList());
     if (!held.isEmpty()) {
       // A rollback writes nothing, so only a later look shows that these have died.
       passesOwed = PASSES_AFTER_A_CHANGE;
     }
     var ends = new Snapshot.Ends(batch, journalEnd, cold.indexEnd(), spillEnd);
-    cold.onCheckpoint(ends);
     var snapshot = new Snapshot(ends, state.summaries(), held);
     ByteWriter tables = state.tables();
     Runnable write =

@@ -2,6 +2,7 @@ package io.heraldmq.store;
 
 import static java.util.Objects.requireNonNull;
 
+import io.heraldmq.message.Message;
 import io.heraldmq.store.format.ByteWriter;
 import io.heraldmq.store.log.Appender;
 import io.heraldmq.store.log.Chunk;
@@ -24,7 +25,6 @@ final class ColdWriter {
   private final SegmentWriter spillWriter;
   private final Runnable onProgress;
   private final ByteWriter scratch = new ByteWriter();
-  private Snapshot.Ends checkpointed = Snapshot.Ends.EMPTY;
 
   ColdWriter(
       StoreFiles files, long indexEnd, long segmentBytes, Worker worker, Runnable onProgress) {
@@ -36,25 +36,13 @@ final class ColdWriter {
     spillWriter = new SegmentWriter(files.spill(), false);
   }
 
-  void spill(Body body) {
-    Extent record = spill.append(requireNonNull(body.message));
-    body.locator = -record.position();
-    body.recordBytes = record.size();
+  Extent spill(Message message) {
+    return spill.append(message);
   }
 
-  /** Puts a body on disk for an entry that has so far had it in memory only. */
-  void spillUnlessRecent(Body body) {
-    // Another holder may have put it there, but the last checkpoint knew nothing of this one's
-    // need.
-    boolean recent =
-        body.locator >= checkpointed.journal() || -body.locator >= checkpointed.spill();
-    if (!recent) {
-      spill(body);
-    }
-  }
-
-  void onCheckpoint(Snapshot.Ends ends) {
-    checkpointed = ends;
+  /** Lets the spill segment in use be reclaimed like any other. */
+  void endSpillSegment() {
+    spill.endSegment();
   }
 
   void store(Page page) {
@@ -84,7 +72,13 @@ final class ColdWriter {
 
   void sync(Runnable then) {
     flush();
-    worker.run(indexWriter::sync, then);
+    worker.run(
+        () -> {
+          indexWriter.sync();
+          // A deleted file keeps its space for as long as it is open.
+          spillWriter.close();
+        },
+        then);
   }
 
   /** For recovery, before any other thread is involved. */

@@ -31,67 +31,67 @@ final class Collector {
 
   private record Use(Key segment, long bytes) {}
 
+  /** What a snapshot uses of each segment: by page, keyed by identity, and in all. */
+  private record Needs(
+      Snapshot snapshot, IdentityHashMap<PageSummary, List<Use>> pages, Map<Key, Long> bytes) {}
+
   private interface RecordVisitor {
     void visit(Segments series, Extent record) throws IOException;
   }
 
   private final StoreFiles files;
-  private IdentityHashMap<PageSummary, List<Use>> pageUses = new IdentityHashMap<>();
-  private Map<Key, Long> liveBytes = Map.of();
   private final Map<Key, Long> liveBytesWhenExamined = new HashMap<>();
-  private Snapshot snapshot;
+  private Needs older;
 
   /** Fails if anything that the snapshot needs is missing, or one of its pages is damaged. */
   Collector(StoreFiles files, Snapshot recovered) throws IOException {
     this.files = files;
-    snapshot = recovered;
-    pageUses = usesOf(recovered);
-    liveBytes = total(recovered, pageUses);
+    older = needsOf(recovered, new IdentityHashMap<>());
   }
 
   /**
-   * Reclaims what the checkpoint before this one did not need: recovery may still start from that.
-   * Returns whether another pass would have more to do.
+   * Reclaims what neither this checkpoint needs nor the one before, from which recovery may still
+   * start. Returns whether another pass would have more to do.
    */
-  boolean advanceTo(Snapshot newer) throws IOException {
-    IdentityHashMap<PageSummary, List<Use>> newerUses = usesOf(newer);
-    Map<Key, Long> newerBytes = total(newer, newerUses);
+  boolean advanceTo(Snapshot snapshot) throws IOException {
+    Needs newer = needsOf(snapshot, older.pages());
+    Snapshot.Ends ends = older.snapshot().ends();
     List<Key> thin = new ArrayList<>();
-    sweep(files.journal(), snapshot.ends().journal(), thin);
-    sweep(files.index(), snapshot.ends().index(), thin);
-    sweep(files.spill(), snapshot.ends().spill(), thin);
+    sweep(files.journal(), ends.journal(), newer, thin);
+    sweep(files.index(), ends.index(), newer, thin);
+    sweep(files.spill(), ends.spill(), newer, thin);
     // The others go whole at the next pass.
-    thin.retainAll(newerBytes.keySet());
+    thin.retainAll(newer.bytes().keySet());
     int compactions = 0;
     for (int i = 0; i < thin.size() && compactions < MOST_COMPACTIONS_PER_PASS; i++) {
-      compactions += compactIfMostlyDead(thin.get(i)) ? 1 : 0;
+      compactions += compactIfMostlyDead(thin.get(i), newer) ? 1 : 0;
     }
-    liveBytesWhenExamined.keySet().retainAll(newerBytes.keySet());
-    snapshot = newer;
-    pageUses = newerUses;
-    liveBytes = newerBytes;
+    liveBytesWhenExamined.keySet().retainAll(newer.bytes().keySet());
+    older = newer;
     return compactions == MOST_COMPACTIONS_PER_PASS;
   }
 
-  private void sweep(Segments series, long end, List<Key> toExamine) throws IOException {
+  private void sweep(Segments series, long end, Needs newer, List<Key> toExamine)
+      throws IOException {
     for (Segments.Segment segment : series.list()) {
-      if (segment.end() >= end && !segment.sparse()) {
+      if (segment.end() >= end) {
         return;
       }
       var key = new Key(series, segment.start());
-      Long bytes = liveBytes.get(key);
-      if (bytes == null) {
+      Long bytes = older.bytes().get(key);
+      if (bytes == null && !newer.bytes().containsKey(key)) {
         series.delete(segment);
-      } else if (bytes <= liveBytesWhenExamined.getOrDefault(key, Long.MAX_VALUE) / 4 * 3) {
+      } else if (bytes != null
+          && bytes <= liveBytesWhenExamined.getOrDefault(key, Long.MAX_VALUE) / 4 * 3) {
         // The sum counts a shared message once for each holder, so only a closer look can tell.
         toExamine.add(key);
       }
     }
   }
 
-  private boolean compactIfMostlyDead(Key key) throws IOException {
-    liveBytesWhenExamined.put(key, requireNonNull(liveBytes.get(key)));
-    List<Extent> live = liveExtents(key);
+  private boolean compactIfMostlyDead(Key key, Needs newer) throws IOException {
+    liveBytesWhenExamined.put(key, requireNonNull(older.bytes().get(key)));
+    List<Extent> live = liveExtents(key, newer);
     Segments.Segment segment = key.series().holding(key.start());
     if (live.stream().mapToLong(Extent::size).sum() * 2 >= segment.fileBytes()) {
       return false;
@@ -100,7 +100,7 @@ final class Collector {
     return true;
   }
 
-  private List<Extent> liveExtents(Key key) throws IOException {
+  private List<Extent> liveExtents(Key key, Needs newer) throws IOException {
     var sizes = new Long2IntOpenHashMap();
     RecordVisitor gather =
         (series, record) -> {
@@ -108,14 +108,17 @@ final class Collector {
             sizes.put(record.position(), record.size());
           }
         };
+    var pages = new IdentityHashMap<>(older.pages());
+    pages.putAll(newer.pages());
     try (SegmentReader index = files.index().reader()) {
-      for (Map.Entry<PageSummary, List<Use>> page : pageUses.entrySet()) {
+      for (Map.Entry<PageSummary, List<Use>> page : pages.entrySet()) {
         if (page.getValue().stream().anyMatch(use -> use.segment().equals(key))) {
           visitPage(page.getKey(), index, gather);
         }
       }
     }
-    visitHeld(snapshot, gather);
+    visitHeld(older.snapshot(), gather);
+    visitHeld(newer.snapshot(), gather);
     long[] positions = sizes.keySet().toLongArray();
     Arrays.sort(positions);
     List<Extent> extents = new ArrayList<>();
@@ -132,11 +135,12 @@ final class Collector {
   }
 
   /** Reads only the pages that have changed since the last pass. */
-  private IdentityHashMap<PageSummary, List<Use>> usesOf(Snapshot of) throws IOException {
+  private Needs needsOf(Snapshot of, IdentityHashMap<PageSummary, List<Use>> lastPass)
+      throws IOException {
     IdentityHashMap<PageSummary, List<Use>> uses = new IdentityHashMap<>();
     try (SegmentReader index = files.index().reader()) {
       for (PageSummary page : of.pages()) {
-        List<Use> known = pageUses.get(page);
+        List<Use> known = lastPass.get(page);
         if (known == null) {
           var tally = new Tally();
           visitPage(page, index, tally);
@@ -145,7 +149,7 @@ final class Collector {
         uses.put(page, known);
       }
     }
-    return uses;
+    return new Needs(of, uses, total(of, uses));
   }
 
   private Map<Key, Long> total(Snapshot of, IdentityHashMap<PageSummary, List<Use>> uses)

@@ -53,7 +53,6 @@ public final class Cursor {
 
   static Cursor browsing(Backlog backlog, long[] ends) {
     var cursor = new Cursor(backlog, Order.HIGHEST_FIRST);
-
     cursor.browseEnds = ends;
     return cursor;
   }
@@ -94,6 +93,7 @@ public final class Cursor {
   /** The second half of {@link #find}. */
   public Step load(Runnable onLoaded) {
     if (page().message(slot) != null) {
+      page().onSeen(slot);
       return Step.FOUND;
     }
     long dueBy = dueBefore == NOT_A_SWEEP ? Page.NEVER : dueBefore;
@@ -114,7 +114,12 @@ public final class Cursor {
 
   /** The loaded body, which may be added to a backlog again without being stored again. */
   public Body body() {
-    return requireNonNull(requireNonNull(page().slots).bodies[slot]);
+    Slots slots = requireNonNull(page().slots);
+    Body body = requireNonNull(slots.bodies[slot]);
+    if (page().durable.get(slot)) {
+      backlog.locators().place(body, slots.locators[slot], slots.recordBytes[slot]);
+    }
+    return body;
   }
 
   public long group() {

@@ -1,7 +1,5 @@
 package io.heraldmq.store;
 
-import static java.util.Objects.requireNonNull;
-
 import io.heraldmq.message.Message;
 import io.heraldmq.store.format.ByteWriter;
 import java.util.Arrays;
@@ -51,16 +49,18 @@ public final class Entry {
    * @param count how many entries to cover from this one on, to spare the next ones their own sync
    */
   public void markDispatched(int count) {
-    if (!isDurable() || page.dispatched.get(slot)) {
+    if (!isDurable() || !isLive() || page.dispatched.get(slot)) {
       return;
     }
     int marked = page.dispatched.nextSetBit(slot);
-    int end = Math.min(marked < 0 ? page.size : marked, slot + count);
+    int end = slot + Math.min((marked < 0 ? page.size : marked) - slot, count);
     gate = backlog().operations().markDispatched(page.lane, page.first + slot, end - slot);
     page.dispatched.set(slot, end);
     page.newestGate = gate;
     page.changed();
-    Arrays.fill(requireNonNull(page.slots).gates, slot, end, gate);
+    if (page.slots != null) {
+      Arrays.fill(page.slots.gates, slot, end, gate);
+    }
   }
 
   /** Replaces the count of failures, and with it the mark of {@link #markDispatched}. */
@@ -75,7 +75,7 @@ public final class Entry {
 
   /** Makes it wait again, in its old place. */
   public void putBack() {
-    if (isLive()) {
+    if (isLive() && !page.waiting.get(slot)) {
       backlog().putBack(page, slot);
     }
   }
@@ -90,6 +90,7 @@ public final class Entry {
   public void read(Consumer<@Nullable Message> reader) {
     Message message = page.message(slot);
     if (message != null || !isLive()) {
+      page.onSeen(slot);
       reader.accept(message);
     } else {
       backlog().cache().load(page, slot, Page.NEVER, () -> read(reader));

@@ -1,9 +1,6 @@
 package io.heraldmq.store;
 
-import static java.util.Objects.requireNonNull;
-
 import io.heraldmq.store.format.ByteWriter;
-import io.heraldmq.store.log.Extent;
 import io.heraldmq.store.log.Journal;
 
 /**
@@ -19,10 +16,11 @@ final class Operations {
   static final int PUT = 6;
   static final int DELETE = 7;
   static final int SENT = 8;
+  static final int FAIL_DISPATCHED = 9;
 
   // In checkpoints only.
-  static final int LANE_END = 9;
-  static final int PAGE = 10;
+  static final int LANE_END = 10;
+  static final int PAGE = 11;
 
   private final Journal journal;
 
@@ -30,17 +28,8 @@ final class Operations {
     this.journal = journal;
   }
 
-  void persist(Body body) {
-    if (!body.isInJournal()) {
-      Extent record = journal.append(requireNonNull(body.message));
-      body.locator = record.position();
-      body.recordBytes = record.size();
-    }
-  }
-
-  /** Returns the batch that holds the operation. */
+  /** The body must be in the journal. Returns the batch that holds the operation. */
   long enqueue(Lane lane, long sequence, Body body, Placement placement) {
-    persist(body);
     onEntry(journal.state(), ENQUEUE, lane, sequence)
         .number(body.locator)
         .number(body.recordBytes)
@@ -61,6 +50,10 @@ final class Operations {
 
   void setFailures(Lane lane, long sequence, int count) {
     onEntry(journal.state(), SET_FAILURES, lane, sequence).number(count);
+  }
+
+  void failDispatched() {
+    journal.state().number(FAIL_DISPATCHED);
   }
 
   void dropBacklog(long id) {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Page {
   static final int CAPACITY = 1024;
+  static final int NO_SLOT = -1;
   static final long NEVER = Long.MAX_VALUE;
 
   final Lane lane;
@@ -58,6 +59,9 @@ final class Page {
   /** Set while a read for this page is under way. */
   @Nullable List<Runnable> readers;
 
+  /** The entry that was just read for someone who has yet to look at it. */
+  int awaited = NO_SLOT;
+
   private @Nullable PageSummary summary;
 
   Page(Lane lane, long first) {
@@ -72,6 +76,12 @@ final class Page {
   @Nullable Message message(int slot) {
     Body body = slots == null ? null : slots.bodies[slot];
     return body == null ? null : body.message;
+  }
+
+  void onSeen(int slot) {
+    if (awaited == slot) {
+      awaited = NO_SLOT;
+    }
   }
 
   int failures(int slot) {

@@ -2,6 +2,7 @@ package io.heraldmq.store;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -16,12 +17,15 @@ final class PageCache {
 
   private final long budgetBytes;
   private final ColdWriter cold;
+  private final Locators locators;
   private final PageLoader loader;
   private final Set<Page> resident = new LinkedHashSet<>();
+  private final ArrayDeque<Page> lastLoaded = new ArrayDeque<>();
   private long bytes;
   private boolean madeGarbage;
 
-  PageCache(long budgetBytes, ColdWriter cold, PageLoader loader) {
+  PageCache(long budgetBytes, ColdWriter cold, Locators locators, PageLoader loader) {
+    this.locators = locators;
     this.budgetBytes = budgetBytes;
     this.cold = cold;
     this.loader = loader;
@@ -42,6 +46,10 @@ final class PageCache {
   }
 
   void install(Page page, Slots slots) {
+    if (slots.capacity() < page.size) {
+      // Entries came and went in memory after it was stored.
+      slots.grow(page.size);
+    }
     page.slots = slots;
     Arrays.fill(slots.gates, page.newestGate);
     bytes += (long) slots.capacity() * Slots.BYTES_EACH;
@@ -65,7 +73,30 @@ final class PageCache {
     }
   }
 
-  void release(Page page, int slot) {
+  /**
+   * Spares what was just read until its reader has looked. Or a message larger than the budget
+   * could be read and evicted for ever.
+   */
+  void onLoaded(Page page, int slot) {
+    if (!resident.remove(page)) {
+      return;
+    }
+    resident.add(page);
+    page.awaited = slot;
+    lastLoaded.remove(page);
+    lastLoaded.add(page);
+    if (lastLoaded.size() > PageLoader.MOST_READS) {
+      lastLoaded.remove().awaited = Page.NO_SLOT;
+    }
+  }
+
+  void onRemoved(Page page, int slot) {
+    madeGarbage |= page.stored != null;
+    page.onSeen(slot);
+    release(page, slot);
+  }
+
+  private void release(Page page, int slot) {
     Slots slots = page.slots;
     Body body = slots == null ? null : slots.bodies[slot];
     if (slots != null && body != null) {
@@ -83,7 +114,7 @@ final class PageCache {
     drop(page);
   }
 
-  /** Whether a stored page was forgotten since this was last asked. */
+  /** Whether a stored page has lost entries since this was last asked. */
   boolean takeGarbageFlag() {
     boolean result = madeGarbage;
     madeGarbage = false;
@@ -92,6 +123,10 @@ final class PageCache {
 
   long bytes() {
     return bytes;
+  }
+
+  long budgetBytes() {
+    return budgetBytes;
   }
 
   PageLoader loader() {
@@ -104,13 +139,15 @@ final class PageCache {
 
   /** Evicts down to the budget. Call it only when no cursor stands on an entry. */
   void trim() {
-    for (int left = resident.size(); bytes > budgetBytes && left > 0; left--) {
+    for (int left = 2 * resident.size(); bytes > budgetBytes && left > 0; left--) {
       Page oldest = resident.iterator().next();
-      if (oldest.readers == null) {
-        evict(oldest);
-      } else {
+      // Eviction ends a page, and many short pages would fill the heap with their summaries.
+      boolean growing = evictMessages(oldest) && !oldest.sealed && oldest.size < Page.CAPACITY;
+      if (growing || oldest.readers != null || oldest.awaited != Page.NO_SLOT) {
         resident.remove(oldest);
         resident.add(oldest);
+      } else {
+        evictSlots(oldest);
       }
     }
   }
@@ -123,17 +160,27 @@ final class PageCache {
     }
   }
 
-  private void evict(Page page) {
+  /** Returns whether it had any. */
+  private boolean evictMessages(Page page) {
     Slots slots = requireNonNull(page.slots);
+    boolean any = false;
     for (int slot = page.live.nextSetBit(0); slot >= 0; slot = page.live.nextSetBit(slot + 1)) {
-      if (slots.locators[slot] == Body.NOT_ON_DISK) {
-        Body body = requireNonNull(slots.bodies[slot]);
-        cold.spillUnlessRecent(body);
-        slots.locators[slot] = body.locator;
-        slots.recordBytes[slot] = body.recordBytes;
-        page.dirty = true;
+      Body body = slots.bodies[slot];
+      if (body != null && slot != page.awaited) {
+        if (slots.locators[slot] == Body.NOT_ON_DISK) {
+          locators.putOnDisk(body);
+          slots.locators[slot] = body.locator;
+          slots.recordBytes[slot] = body.recordBytes;
+          page.dirty = true;
+        }
+        release(page, slot);
+        any = true;
       }
     }
+    return any;
+  }
+
+  private void evictSlots(Page page) {
     if (page.dirty) {
       cold.store(page);
     }

@@ -28,7 +28,7 @@ final class PageLoader {
   private static final int READ_AHEAD_BYTES = 256 << 10;
 
   // What is read waits in memory for the owner, outside the cache's budget.
-  private static final int MOST_READS = 4;
+  static final int MOST_READS = 4;
 
   private final StoreFiles files;
   private final Worker worker;
@@ -58,29 +58,31 @@ final class PageLoader {
     }
     page.readers = new ArrayList<>(List.of(onLoaded));
     Runnable read = () -> start(cache, page, slot, dueBy);
-    if (page.slots != null && !journal.isWritten(page.slots.locators[slot])) {
-      journal.whenCommitted(journal.latestBatch(), () -> admit(read));
-    } else {
-      admit(read);
-    }
+    admitOnceWritten(page.slots == null || journal.isWritten(page.slots.locators[slot]), read);
   }
 
   /** Reads one message past the cache. Its entry may die meanwhile, and its space be reclaimed. */
   void readOnce(Page page, int slot, Consumer<Message> reader) {
     Slots resident = page.slots;
+    long locator = resident == null ? Body.NOT_ON_DISK : resident.locators[slot];
+    Extent known = resident == null ? null : resident.extent(slot);
     Extent stored = page.stored;
     Worker.Job<Optional<Message>> job =
         () -> {
           try {
-            Slots slots = resident != null ? resident : readSlots(requireNonNull(stored));
-            try (SegmentReader source = files.of(slots.locators[slot]).reader()) {
-              return Optional.of(MessageFormat.read(source.require(slots.extent(slot))));
+            if (known != null) {
+              return Optional.of(readMessage(locator, known));
             }
+            Slots slots = readSlots(requireNonNull(stored));
+            return Optional.of(readMessage(slots.locators[slot], slots.extent(slot)));
           } catch (StoreDamagedException | NoSuchFileException reclaimed) {
             return Optional.empty();
           }
         };
-    admit(
+    admitOnceWritten(
+        resident == null
+            ? journal.isCommitted(page.newestGate) && page.durable.get(slot)
+            : journal.isWritten(locator),
         () -> {
           cold.flush();
           worker.submit(
@@ -90,6 +92,12 @@ final class PageLoader {
                 message.ifPresent(reader);
               });
         });
+  }
+
+  private Message readMessage(long locator, Extent record) throws IOException {
+    try (SegmentReader reader = files.of(locator).reader()) {
+      return MessageFormat.read(reader.require(record));
+    }
   }
 
   private Slots readSlots(Extent stored) throws IOException {
@@ -107,6 +115,14 @@ final class PageLoader {
     }
   }
 
+  private void admitOnceWritten(boolean written, Runnable read) {
+    if (written) {
+      admit(read);
+    } else {
+      journal.whenCommitted(journal.latestBatch(), () -> admit(read));
+    }
+  }
+
   private void admit(Runnable read) {
     if (reads < MOST_READS) {
       reads++;
@@ -120,15 +136,15 @@ final class PageLoader {
     cold.flush();
     Slots slots = page.slots;
     if (!page.live.get(slot)) {
-      worker.run(() -> {}, () -> finish(page));
+      worker.run(() -> {}, () -> finish(cache, page, slot));
     } else if (slots == null) {
-      readSlots(cache, page);
+      readSlots(cache, page, slot);
     } else {
       readMessages(cache, page, slots, slot, dueBy);
     }
   }
 
-  private void readSlots(PageCache cache, Page page) {
+  private void readSlots(PageCache cache, Page page, int slot) {
     Extent stored = requireNonNull(page.stored);
     worker.submit(
         () -> readSlots(stored),
@@ -136,7 +152,7 @@ final class PageLoader {
           if (!page.live.isEmpty()) {
             cache.install(page, slots);
           }
-          finish(page);
+          finish(cache, page, slot);
         });
   }
 
@@ -144,10 +160,9 @@ final class PageLoader {
     Segments series = files.of(slots.locators[from]);
     var wanted = new IntArrayList();
     var records = new ArrayList<Extent>();
+    long mostBytes = Math.min(READ_AHEAD_BYTES, cache.budgetBytes() / 8);
     long bytes = 0;
-    for (int slot = from;
-        slot >= 0 && bytes < READ_AHEAD_BYTES;
-        slot = page.live.nextSetBit(slot + 1)) {
+    for (int slot = from; slot >= 0 && bytes <= mostBytes; slot = page.live.nextSetBit(slot + 1)) {
       long locator = slots.locators[slot];
       if (slots.bodies[slot] == null
           && (slot == from || slots.deadlines[slot] <= dueBy)
@@ -172,7 +187,7 @@ final class PageLoader {
               dropDamaged(page, slot, series, records.get(i));
             }
           }
-          finish(page);
+          finish(cache, page, from);
         });
   }
 
@@ -183,7 +198,9 @@ final class PageLoader {
           records,
           (index, payload) -> {
             if (payload != null) {
-              bodies[index] = new Body(MessageFormat.read(payload), series.equals(files.journal()));
+              Message message = MessageFormat.read(payload);
+              bodies[index] =
+                  new Body(message, message.persistent() || series.equals(files.journal()));
             } else {
               byte[] bytes = reader.bytes(records.get(index));
               files
@@ -206,10 +223,13 @@ final class PageLoader {
   }
 
   private static String asideName(Segments series, Extent record) {
-    return "damaged-" + series.name(record.position(), false);
+    return "damaged-" + series.name(record.position());
   }
 
-  private void finish(Page page) {
+  private void finish(PageCache cache, Page page, int slot) {
+    if (page.live.get(slot)) {
+      cache.onLoaded(page, slot);
+    }
     List<Runnable> readers = requireNonNull(page.readers);
     page.readers = null;
     admitNext();

@@ -62,6 +62,10 @@ public final class SendLedger {
     keep(open, numbers, MOST_OPEN);
   }
 
+  boolean hasUnsaved() {
+    return !unsaved.isEmpty();
+  }
+
   void writeUnsaved(Operations operations) {
     for (SentNumbers numbers : unsaved) {
       numbers.unsaved = false;

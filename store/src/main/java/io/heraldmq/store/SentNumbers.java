@@ -41,7 +41,7 @@ public final class SentNumbers {
 
   public void add(long number) {
     int size = runs.size();
-    if (size > 0 && runs.getLong(size - 1) + 1 == number) {
+    if (size > 0 && number != Long.MIN_VALUE && runs.getLong(size - 1) == number - 1) {
       runs.set(size - 1, number);
     } else {
       add(number, number);
@@ -58,11 +58,11 @@ public final class SentNumbers {
     long first = from;
     long last = to;
     int end = runs.size();
-    while (end > 0 && runs.getLong(end - 2) - 1 > last) {
+    while (end > 0 && isGap(last, runs.getLong(end - 2))) {
       end -= 2;
     }
     int start = end;
-    while (start > 0 && runs.getLong(start - 1) >= first - 1) {
+    while (start > 0 && !isGap(runs.getLong(start - 1), first)) {
       start -= 2;
       first = Math.min(first, runs.getLong(start));
       last = Math.max(last, runs.getLong(start + 1));
@@ -72,6 +72,11 @@ public final class SentNumbers {
     if (runs.size() > 2 * MOST_RUNS) {
       runs.removeElements(0, 2);
     }
+  }
+
+  private static boolean isGap(long last, long nextFirst) {
+    // A client chooses the numbers, so the first test keeps the second from overflowing.
+    return last < nextFirst && last + 1 < nextFirst;
   }
 
   void write(ByteWriter out) {

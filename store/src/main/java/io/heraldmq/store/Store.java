@@ -6,11 +6,9 @@ import io.heraldmq.store.log.Journal;
 import io.heraldmq.store.log.JournalReplay;
 import io.heraldmq.store.log.LocalLog;
 import io.heraldmq.store.log.SegmentWriter;
-import io.heraldmq.store.log.Segments;
 import io.heraldmq.store.log.Worker;
 import java.io.IOException;
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +29,7 @@ public final class Store {
   private final Journal journal;
   private final Operations operations;
   private final ColdWriter cold;
+  private final Locators locators;
   private final PageCache cache;
   private final StoreState state;
   private final DiskSpace space;
@@ -46,9 +45,8 @@ public final class Store {
     this.limits = limits;
     files = StoreFiles.find(disk, id);
     var journalWorker = new Worker(threads.journal(), threads.owner(), listener::onFailure);
-    var coldWorker = new Worker(threads.cold(), threads.owner(), listener::onFailure);
-    var upkeepWorker = new Worker(threads.upkeep(), threads.owner(), listener::onFailure);
-    deleteLeftovers(files);
+    Worker coldWorker = journalWorker.siblingOn(threads.cold());
+    Worker upkeepWorker = journalWorker.siblingOn(threads.upkeep());
     space = new DiskSpace(files, limits, upkeepWorker);
     long segmentBytes = space.segmentBytes();
 
@@ -63,20 +61,35 @@ public final class Store {
     long heapShare = Math.min(LARGEST_CACHE_BYTES, Runtime.getRuntime().maxMemory() / 4);
     cacheBytes = Math.min(limits.memoryBytes(), heapShare);
     var loader = new PageLoader(files, coldWorker, cold, journal);
-    cache = new PageCache(cacheBytes, cold, loader);
-    state = new StoreState(cache, operations);
+    locators = new Locators(journal, cold);
+    cache = new PageCache(cacheBytes, cold, locators, loader);
+    state = new StoreState(cache, operations, locators);
 
     state.apply(checkpoint.operations());
-    var collector = new Collector(files, new Snapshot(ends, state.summaries(), List.of()));
-    replay(files.journal(), ends);
+    var collector = new Collector(files, new Snapshot(ends, state.summaries(), checkpoint.held()));
+    files.checkSparseFiles();
+    var replay = new JournalReplay(files.journal(), ends.batch(), ends.journal());
+
+    // Any damage that stops the start has been found by now, and no file has been changed.
+    files.deleteLeftovers();
+    replay.settleTail();
+    replay(replay);
     Checkpointer.Writer writer =
         (snapshot, tables) -> {
-          checkpoints.write(id, snapshot.ends(), tables, snapshot.pages());
+          checkpoints.write(id, snapshot, tables);
           return collector.advanceTo(snapshot);
         };
     checkpointer =
         new Checkpointer(
-            journal, cold, cache, state, upkeepWorker, writer, 4 * segmentBytes, listener);
+            journal,
+            cold,
+            locators,
+            cache,
+            state,
+            upkeepWorker,
+            writer,
+            4 * segmentBytes,
+            listener);
   }
 
   /** A random number, fixed when the store was made. */
@@ -122,17 +135,19 @@ public final class Store {
 
   /** Writes a held body ahead of the backlog that will take it. */
   public void persist(Body body) {
-    operations.persist(body);
+    locators.putInJournal(body);
   }
 
   /** Frees the memory of a held body that no backlog has yet. */
   public void unload(Body body) {
     if (body.isPersistent()) {
-      persist(body);
+      locators.putInJournal(body);
     } else {
-      cold.spill(body);
+      locators.putOnDisk(body);
     }
-    body.message = null;
+    if (body.holders == 0) {
+      body.message = null;
+    }
   }
 
   /** What is taken of each of the {@link StoreLimits}. */
@@ -153,7 +168,7 @@ public final class Store {
 
   /** The batch that covers every change so far. */
   public long latestBatch() {
-    return journal.latestBatch();
+    return state.ledger.hasUnsaved() ? journal.openBatch() : journal.latestBatch();
   }
 
   public boolean isCommitted(long batch) {
@@ -205,6 +220,7 @@ public final class Store {
   public void tick(long nowMillis) {
     state.ledger.writeUnsaved(operations);
     journal.hurry(journal.latestBatch());
+    journal.proveLastWork();
     space.onTick(nowMillis);
     checkpointer.onTick(nowMillis, shortage(true) != null || shortage(false) != null);
     flush();
@@ -222,31 +238,19 @@ public final class Store {
     cold.closeFiles();
   }
 
-  private void replay(Segments segments, Snapshot.Ends ends) throws IOException {
-    var replay =
-        new JournalReplay(
-            segments,
-            ends.batch(),
-            ends.journal(),
-            batch -> {
-              state.apply(batch);
-              cache.trim();
-              cold.writeIndexNow();
-            });
-    replay.run();
-    replay.settleTail();
+  private void replay(JournalReplay replay) throws IOException {
+    try {
+      replay.applyTo(
+          batch -> {
+            state.apply(batch);
+            cache.trim();
+            cold.writeIndexNow();
+          });
+    } catch (IOException | RuntimeException failure) {
+      cold.closeFiles();
+      throw failure;
+    }
     journal.continueAfter(replay.lastBatch(), replay.end());
-    state.countDispatchedAsFailed();
-  }
-
-  private static void deleteLeftovers(StoreFiles files) throws IOException {
-    for (Segments.Segment segment : files.spill().list()) {
-      files.spill().delete(segment);
-    }
-    for (String name : files.disk().list()) {
-      if (name.endsWith(Disk.DRAFT_SUFFIX)) {
-        files.disk().delete(name);
-      }
-    }
+    state.onRecovered();
   }
 }

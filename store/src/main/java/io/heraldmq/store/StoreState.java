@@ -20,10 +20,12 @@ final class StoreState {
 
   private final PageCache cache;
   private final Operations operations;
+  private final Locators locators;
   private final Long2ObjectMap<Backlog> durable = new Long2ObjectOpenHashMap<>();
   private final Set<Backlog> all = new LinkedHashSet<>();
 
-  StoreState(PageCache cache, Operations operations) {
+  StoreState(PageCache cache, Operations operations, Locators locators) {
+    this.locators = locators;
     this.cache = cache;
     this.operations = operations;
   }
@@ -31,7 +33,7 @@ final class StoreState {
   Backlog backlog(long id) {
     Backlog backlog = durable.get(id);
     if (backlog == null) {
-      backlog = new Backlog(id, cache, operations);
+      backlog = new Backlog(id, cache, operations, locators);
       all.add(backlog);
       if (backlog.isDurable()) {
         durable.put(id, backlog);
@@ -42,7 +44,7 @@ final class StoreState {
 
   /** False if it was dropped before. */
   boolean drop(Backlog backlog) {
-    backlog.clear();
+    backlog.drop();
     durable.remove(backlog.id(), backlog);
     return all.remove(backlog);
   }
@@ -55,6 +57,7 @@ final class StoreState {
         case Operations.PUT -> catalog.put(in.text(), in.bytes());
         case Operations.DELETE -> catalog.remove(in.text());
         case Operations.SENT -> ledger.restore(SentNumbers.read(in));
+        case Operations.FAIL_DISPATCHED -> failDispatched();
         case Operations.PAGE -> {
           PageSummary summary = PageSummary.read(in);
           backlog(summary.backlogId()).restore(summary);
@@ -65,23 +68,23 @@ final class StoreState {
   }
 
   /** After a crash, whatever may have gone out counts as having failed once. */
-  void countDispatchedAsFailed() {
-    for (Page page : pages().toList()) {
-      BitSet marked = page.dispatched;
-      for (int slot = marked.nextSetBit(0); slot >= 0; slot = marked.nextSetBit(slot + 1)) {
-        if (page.live.get(slot)) {
-          page.setFailures(slot, page.failures(slot) + 1);
-        }
-      }
+  void onRecovered() {
+    if (pages().anyMatch(page -> page.dispatched.intersects(page.live))) {
+      failDispatched();
+      // Or a second crash before the next checkpoint would count as the same one.
+      operations.failDispatched();
     }
   }
 
   /** At an orderly stop, an entry that waits is known not to be out. */
   void unmarkWaiting() {
     for (Page page : pages().toList()) {
-      if (page.dispatched.intersects(page.waiting)) {
-        page.dispatched.andNot(page.waiting);
-        page.changed();
+      BitSet marked = page.dispatched;
+      for (int slot = marked.nextSetBit(0); slot >= 0; slot = marked.nextSetBit(slot + 1)) {
+        if (page.waiting.get(slot) && page.durable.get(slot)) {
+          page.setFailures(slot, page.failures(slot));
+          operations.setFailures(page.lane, page.first + slot, page.failures(slot));
+        }
       }
     }
   }
@@ -100,6 +103,17 @@ final class StoreState {
         .flatMap(Backlog::lanes)
         .forEach(lane -> Operations.writeLaneEnd(out, lane));
     return out;
+  }
+
+  private void failDispatched() {
+    for (Page page : pages().toList()) {
+      BitSet marked = page.dispatched;
+      for (int slot = marked.nextSetBit(0); slot >= 0; slot = marked.nextSetBit(slot + 1)) {
+        if (page.live.get(slot)) {
+          page.setFailures(slot, page.failures(slot) + 1);
+        }
+      }
+    }
   }
 
   private Stream<Page> pages() {

@@ -7,7 +7,7 @@ import java.util.List;
 public interface Disk {
   List<String> list() throws IOException;
 
-  /** Opens a file to read, or throws {@link NoSuchFileException}. */
+  /** Opens a file to read, or throws {@link java.nio.file.NoSuchFileException}. */
   DiskFile read(String name) throws IOException;
 
   /** Opens a file to write, creating it if need be. */

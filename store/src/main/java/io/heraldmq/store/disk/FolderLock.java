@@ -11,9 +11,8 @@ import java.util.Optional;
 public final class FolderLock implements Closeable {
   private static final String FILE = "lock";
 
-  // Closing any channel on a file drops all of the process's locks on it. So a JVM must know that
-  // it
-  // holds a lock without opening the file, whichever class loader asks: hence a system property.
+  // Closing any channel on a file drops all of the process's locks on it. So a JVM must know of its
+  // lock without opening the file, whichever class loader asks: hence a system property.
   private static final String HELD_PREFIX = "io.heraldmq.lock:";
 
   private final String claim;
@@ -50,7 +49,11 @@ public final class FolderLock implements Closeable {
   }
 
   @Override
-  public void close() throws IOException {
+  public synchronized void close() throws IOException {
+    if (!channel.isOpen()) {
+      // The claim may be another broker's by now.
+      return;
+    }
     try {
       channel.close();
     } finally {

@@ -9,11 +9,12 @@ import java.util.List;
 
 /** Gives records their positions and gathers them in memory. Owner thread only. */
 public final class Appender {
-  private static final int CHUNK_BYTES = 256 << 10;
+  private static final int LARGEST_CHUNK_BYTES = 256 << 10;
   private static final int MOST_SPARE_CHUNKS = 8;
 
   private final RecordFormat format;
   private final long segmentBytes;
+  private final int chunkBytes;
   private final ArrayDeque<ByteWriter> spares = new ArrayDeque<>();
   private List<Chunk> chunks = new ArrayList<>();
   private long segmentStart;
@@ -25,6 +26,7 @@ public final class Appender {
   public Appender(Segments segments, long position, long segmentBytes) {
     format = segments.format();
     this.segmentBytes = segmentBytes;
+    chunkBytes = (int) Math.min(LARGEST_CHUNK_BYTES, segmentBytes);
     startAt(position);
   }
 
@@ -35,6 +37,13 @@ public final class Appender {
     writtenTo = start;
   }
 
+  /** Ends a segment that has records, and skips a position so that it lies wholly in the past. */
+  public void endSegment() {
+    if (position > segmentStart && unwrittenBytes() == 0) {
+      startAt(position + 1);
+    }
+  }
+
   public Extent append(Message message) {
     ByteWriter out = room(message.footprintBytes());
     int at = begin(out);
@@ -43,10 +52,16 @@ public final class Appender {
   }
 
   /** Appends a record that is not a message. */
-  public Extent append(ByteWriter payload) {
-    ByteWriter out = room(RecordFormat.HEADER_BYTES + payload.size());
+  public Extent append(ByteWriter... parts) {
+    int size = RecordFormat.HEADER_BYTES;
+    for (ByteWriter part : parts) {
+      size += part.size();
+    }
+    ByteWriter out = room(size);
     int at = begin(out);
-    out.raw(payload.array(), payload.size());
+    for (ByteWriter part : parts) {
+      out.raw(part.array(), part.size());
+    }
     return end(out, at, true);
   }
 
@@ -75,7 +90,7 @@ public final class Appender {
     for (Chunk chunk : written) {
       ByteWriter bytes = chunk.bytes();
       writtenTo += bytes.size();
-      if (bytes.capacity() == CHUNK_BYTES && spares.size() < MOST_SPARE_CHUNKS) {
+      if (bytes.capacity() == chunkBytes && spares.size() < MOST_SPARE_CHUNKS) {
         bytes.clear();
         spares.push(bytes);
       }
@@ -92,8 +107,8 @@ public final class Appender {
       }
     }
     ByteWriter fresh =
-        expectedBytes > CHUNK_BYTES || spares.isEmpty()
-            ? new ByteWriter(Math.max(expectedBytes, CHUNK_BYTES))
+        expectedBytes > chunkBytes || spares.isEmpty()
+            ? new ByteWriter(Math.max(expectedBytes, chunkBytes))
             : spares.pop();
     chunks.add(new Chunk(segmentStart, position, fresh));
     return fresh;

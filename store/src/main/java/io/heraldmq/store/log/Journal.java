@@ -20,10 +20,18 @@ public final class Journal {
   private final Log log;
   private final Runnable onProgress;
   private final List<Waiter> waiters = new ArrayList<>();
+  private final ByteWriter marks = new ByteWriter();
   private ByteWriter state = new ByteWriter();
   private long openBatch;
   private long committedBatch;
   private long wantedBatch;
+
+  /** The last sealed batch that was not empty. */
+  private long workBatch;
+
+  /** The last batch that a later one calls committed. */
+  private long provenBatch;
+
   private long changeCount;
   private boolean writeWanted;
   private int batchesInLog;
@@ -38,6 +46,7 @@ public final class Journal {
   /** Sets where recovery left off, before anything is appended. */
   public void continueAfter(long batch, long position) {
     committedBatch = batch;
+    workBatch = batch;
     openBatch = batch + 1;
     appender.startAt(position);
   }
@@ -49,10 +58,6 @@ public final class Journal {
   /** The open batch's state record, to add an operation to. */
   public ByteWriter state() {
     changeCount++;
-    if (state.size() == 0) {
-      // The second number lets recovery tell a torn tail from damage to confirmed data.
-      state.number(openBatch).number(committedBatch);
-    }
     return state;
   }
 
@@ -71,7 +76,7 @@ public final class Journal {
 
   /** The batch that covers everything so far. */
   public long latestBatch() {
-    return hasOpenWork() ? openBatch : openBatch - 1;
+    return hasOpenWork() ? openBatch : workBatch;
   }
 
   public boolean isCommitted(long batch) {
@@ -88,6 +93,14 @@ public final class Journal {
    */
   public void writeSoon() {
     writeWanted = true;
+  }
+
+  /**
+   * Has an empty batch follow the last work, once that is committed. Until one does, recovery would
+   * take damage to that work for a torn tail.
+   */
+  public void proveLastWork() {
+    writeWanted |= provenBatch < workBatch && isCommitted(workBatch);
   }
 
   public void whenCommitted(long batch, Runnable action) {
@@ -117,7 +130,10 @@ public final class Journal {
 
   /** Ends the open batch. Call it only where the state is consistent. */
   public void seal() {
-    appender.append(state());
+    workBatch = latestBatch();
+    provenBatch = committedBatch;
+    marks.clear();
+    appender.append(marks.number(openBatch).number(provenBatch), state);
     if (state.capacity() > LAZY_BYTES) {
       state = new ByteWriter();
     }

@@ -4,159 +4,179 @@ import io.heraldmq.store.disk.Disk;
 import io.heraldmq.store.disk.DiskFile;
 import io.heraldmq.store.format.ByteReader;
 import java.io.IOException;
-import java.util.ArrayDeque;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Reads the journal from a checkpoint to its end. Every batch names the last one that was committed
- * when it began, and that decides what damage means:
+ * Reads the journal from a checkpoint to its end. Bytes are known to have been synced if a later
+ * batch calls their batch committed, or if a later segment exists. That decides what damage means:
  *
  * <pre>
- * damage in      a later batch calls it committed    none does
- * a message      go on; set aside when it is read    torn tail: cut from this batch on
- * state          stop: the state is in doubt         torn tail: cut from this batch on
+ * damage in    known to have been synced           not known
+ * a message    go on; set aside when it is read    torn tail: cut from this batch on
+ * state        stop: the state is in doubt         torn tail: cut from this batch on
  * </pre>
  */
 public final class JournalReplay {
   private static final Logger LOG = LoggerFactory.getLogger(JournalReplay.class);
-  private static final long NO_DAMAGE = -1;
+  private static final long NO_DAMAGE = Long.MAX_VALUE;
 
   public interface Target {
     void apply(ByteReader operations) throws IOException;
   }
 
-  private record Batch(long number, byte[] record, long end, long firstDamage) {}
+  /** An intact state record, and the damage between it and the one before. */
+  private record Batch(long number, Extent state, long firstDamage, boolean mayBeTorn) {}
 
   private final Segments segments;
-  private final Target target;
-  private final ArrayDeque<Batch> unproven = new ArrayDeque<>();
-  private long appliedBatch;
-  private long appliedEnd;
+  private final List<Batch> batches = new ArrayList<>();
+  private final long lastSegmentStart;
+  private long committedBatch;
   private long firstDamage = NO_DAMAGE;
+  private boolean mayBeTorn;
+  private long lastBatch;
+  private long end;
+  private long syncedEnd;
 
-  /** Begins after the given batch, which ended at the given position. */
-  public JournalReplay(Segments segments, long batch, long position, Target target) {
+  /** Judges all that follows the given batch, which ended at that position. It changes no file. */
+  public JournalReplay(Segments segments, long batch, long position) throws IOException {
     this.segments = segments;
-    this.target = target;
-    appliedBatch = batch;
-    appliedEnd = position;
-  }
-
-  public long lastBatch() {
-    return appliedBatch;
-  }
-
-  public long end() {
-    return appliedEnd;
-  }
-
-  /** Applies every batch that counts. It changes no file. */
-  public void run() throws IOException {
-    if (appliedEnd > Segments.FIRST_POSITION) {
-      segments.holding(appliedEnd - 1);
+    lastBatch = batch;
+    end = position;
+    syncedEnd = position;
+    List<Segments.Segment> all = segments.list();
+    lastSegmentStart = all.isEmpty() ? position : all.get(all.size() - 1).start();
+    if (position > Segments.FIRST_POSITION) {
+      segments.holding(position - 1);
     }
-    long expected = appliedEnd;
-    for (Segments.Segment segment : segments.list()) {
-      if (!segment.sparse() && segment.end() > expected) {
-        if (segment.start() > expected) {
-          noteDamage(expected);
-        }
-        long from = Math.max(expected, segment.start());
-        scan(bytesFrom(segment, from), from);
+    long expected = position;
+    for (Segments.Segment segment : all) {
+      if (segment.start() > expected) {
+        throw segments.missing(expected);
+      }
+      if (segment.end() > expected) {
+        scan(bytesFrom(segment, expected), expected);
         expected = segment.end();
       }
     }
-    while (!unproven.isEmpty() && isNext(unproven.peek()) && unproven.peek().firstDamage() < 0) {
-      apply(unproven.remove());
-    }
+    keepWhatCounts();
+  }
+
+  public long lastBatch() {
+    return lastBatch;
+  }
+
+  public long end() {
+    return end;
   }
 
   /** Moves a torn tail aside, and syncs the rest: after a kill it may be only in the page cache. */
   public void settleTail() throws IOException {
-    Disk disk = segments.disk();
-    Segments.Segment lastKept = null;
-    for (Segments.Segment segment : segments.list()) {
-      long keep = Math.max(0, appliedEnd - segment.start());
-      if (!segment.sparse() && segment.fileBytes() > keep) {
-        byte[] torn = bytesFrom(segment, segment.start() + keep);
-        String aside = "torn-" + segments.name(segment.start() + keep, false);
-        disk.writeWhole(aside, file -> file.write(0, torn, torn.length));
-        LOG.warn(
-            "Dropped an unfinished write of {} bytes at the end of the journal. It is kept in {}",
-            torn.length,
-            disk.describe(aside));
+    List<Segments.Segment> all = segments.list();
+    for (int i = all.size() - 1; i >= 0; i--) {
+      Segments.Segment segment = all.get(i);
+      setAsideFrom(segment, Math.max(end, segment.start()));
+      if (segment.start() < end) {
+        cutAndSync(segment);
+        return;
       }
-      if (keep == 0) {
-        segments.delete(segment);
-      } else {
-        lastKept = segment;
-      }
-    }
-    if (lastKept != null) {
-      long size = appliedEnd - lastKept.start();
-      try (DiskFile file = disk.write(segments.name(lastKept.start(), false))) {
-        file.truncate(size);
-        file.sync();
-      }
-      segments.note(new Segments.Segment(lastKept.start(), size, false));
-    }
-    disk.syncFolder();
-  }
-
-  private byte[] bytesFrom(Segments.Segment segment, long position) throws IOException {
-    try (DiskFile file = segments.disk().read(segments.name(segment.start(), false))) {
-      return file.readFrom(position - segment.start());
+      // Last first, and each for good, so that a crash here leaves no gap.
+      segments.delete(segment);
+      segments.disk().syncFolder();
     }
   }
 
-  private void scan(byte[] bytes, long start) throws IOException {
+  /** Applies every batch that counts. */
+  public void applyTo(Target target) throws IOException {
+    try (SegmentReader reader = segments.reader()) {
+      for (Batch batch : batches) {
+        ByteReader in = reader.require(batch.state());
+        in.number();
+        in.number();
+        target.apply(in);
+      }
+    }
+  }
+
+  private void scan(byte[] bytes, long start) {
     for (int at = 0; at < bytes.length; ) {
       int size = segments.format().intactSize(bytes, at, start + at);
       if (size < 0) {
-        noteDamage(start + at);
+        firstDamage = Math.min(firstDamage, start + at);
+        mayBeTorn = start >= lastSegmentStart;
         at++;
         continue;
       }
       if (RecordFormat.isState(bytes, at)) {
-        onStateRecord(Arrays.copyOfRange(bytes, at, at + size), start + at + size);
+        ByteReader in = RecordFormat.payload(bytes, at, size);
+        batches.add(new Batch(in.number(), new Extent(start + at, size), firstDamage, mayBeTorn));
+        committedBatch = Math.max(committedBatch, in.number());
+        firstDamage = NO_DAMAGE;
+        mayBeTorn = false;
       }
       at += size;
     }
   }
 
-  private void onStateRecord(byte[] record, long end) throws IOException {
-    ByteReader in = RecordFormat.payload(record, 0, record.length);
-    unproven.add(new Batch(in.number(), record, end, firstDamage));
-    firstDamage = NO_DAMAGE;
-    long committed = in.number();
-    while (appliedBatch < committed) {
-      Batch batch = unproven.remove();
-      if (!isNext(batch)) {
-        throw new StoreDamagedException(
-            segments.describe(Math.max(batch.firstDamage(), appliedEnd))
-                + " is damaged, inside data that was confirmed to clients.");
+  private void keepWhatCounts() throws StoreDamagedException {
+    for (int i = 0; i < batches.size(); i++) {
+      Batch batch = batches.get(i);
+      boolean follows = batch.number() == lastBatch + 1;
+      boolean committed = lastBatch < committedBatch;
+      if (!follows && (committed || batch.firstDamage() < lastSegmentStart)) {
+        throw inDoubt(batch.firstDamage() == NO_DAMAGE ? end : batch.firstDamage());
       }
-      apply(batch);
+      if (!follows || (batch.mayBeTorn() && !committed)) {
+        batches.subList(i, batches.size()).clear();
+        return;
+      }
+      lastBatch = batch.number();
+      end = batch.state().end();
+      syncedEnd = committed ? end : syncedEnd;
+    }
+    if (firstDamage < lastSegmentStart) {
+      throw inDoubt(firstDamage);
     }
   }
 
-  private boolean isNext(Batch batch) {
-    return batch.number() == appliedBatch + 1;
+  private StoreDamagedException inDoubt(long position) {
+    return new StoreDamagedException(
+        segments.describe(position) + " is damaged, inside data that had reached the disk.");
   }
 
-  private void apply(Batch batch) throws IOException {
-    ByteReader in = RecordFormat.payload(batch.record(), 0, batch.record().length);
-    appliedBatch = in.number();
-    in.number();
-    target.apply(in);
-    appliedEnd = batch.end();
+  private void setAsideFrom(Segments.Segment segment, long position) throws IOException {
+    byte[] torn = bytesFrom(segment, position);
+    if (torn.length > 0) {
+      // The journal goes on from the same position, and may be torn there again.
+      String aside =
+          "torn-%s-%08x"
+              .formatted(segments.name(position), RecordFormat.checksum(torn, 0, torn.length));
+      Disk disk = segments.disk();
+      disk.writeWhole(aside, file -> file.write(0, torn, torn.length));
+      LOG.warn(
+          "Dropped an unfinished write of {} bytes at the end of the journal. It is kept in {}",
+          torn.length,
+          disk.describe(aside));
+    }
   }
 
-  private void noteDamage(long position) {
-    if (firstDamage == NO_DAMAGE) {
-      firstDamage = position;
+  private void cutAndSync(Segments.Segment segment) throws IOException {
+    long from = Math.max(syncedEnd, segment.start());
+    byte[] unproven = bytesFrom(segment, from);
+    try (DiskFile file = segments.disk().write(segments.name(segment))) {
+      // After a failed sync, Linux shows bytes that no later sync stores unless they are rewritten.
+      file.write(from - segment.start(), unproven, (int) (end - from));
+      file.truncate(end - segment.start());
+      file.sync();
+    }
+    segments.note(Segments.Segment.whole(segment.start(), end - segment.start()));
+  }
+
+  private byte[] bytesFrom(Segments.Segment segment, long position) throws IOException {
+    try (DiskFile file = segments.disk().read(segments.name(segment))) {
+      return file.readFrom(position - segment.start());
     }
   }
 }

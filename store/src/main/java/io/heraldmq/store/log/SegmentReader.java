@@ -47,9 +47,7 @@ public final class SegmentReader implements Closeable {
       end = first + 1;
       while (end < records.size()
           && records.get(end).position() == records.get(end - 1).end()
-          && (segment.sparse()
-              ? segments.holding(records.get(end).position()).start() == segment.start()
-              : records.get(end).position() < segment.end())) {
+          && records.get(end).position() < segment.end()) {
         end++;
       }
       byte[] bytes = bytes(new Extent(start, (int) (records.get(end - 1).end() - start)));
@@ -90,15 +88,16 @@ public final class SegmentReader implements Closeable {
     Disk disk = segments.disk();
     if (!segment.sparse()) {
       try {
-        file = disk.read(segments.name(openStart, false));
+        file = disk.read(segments.name(segment));
         return file;
       } catch (NoSuchFileException gone) {
-        if (!segments.holding(position).sparse()) {
+        segment = segments.holding(position);
+        if (!segment.sparse()) {
           throw gone;
         }
       }
     }
-    String name = segments.name(openStart, true);
+    String name = segments.name(segment);
     DiskFile opened = disk.read(name);
     file = opened;
     sparse = SparseFile.read(opened, disk.describe(name));

@@ -26,7 +26,7 @@ public final class SegmentWriter implements Closeable {
       int size = chunk.bytes().size();
       fileFor(chunk.segmentStart()).write(offset, chunk.bytes().array(), size);
       fileUnsynced = true;
-      segments.note(new Segments.Segment(fileStart, offset + size, false));
+      segments.note(Segments.Segment.whole(fileStart, offset + size));
     }
   }
 
@@ -52,12 +52,13 @@ public final class SegmentWriter implements Closeable {
   private DiskFile fileFor(long segmentStart) throws IOException {
     if (file == null || fileStart != segmentStart) {
       if (durable) {
+        // Recovery takes a segment's existence as proof that the one before it was synced.
         sync();
       }
       close();
       fileStart = segmentStart;
       folderUnsynced = true;
-      file = segments.disk().write(segments.name(segmentStart, false));
+      file = segments.disk().write(segments.name(segmentStart));
     }
     return file;
   }

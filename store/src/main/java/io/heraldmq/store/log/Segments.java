@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * A series of files that share one range of positions. Each is named for its first position. Any
@@ -16,14 +18,10 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class Segments {
   public static final long FIRST_POSITION = 1;
 
-  private static final String SPARSE_SUFFIX = ".sparse";
-  private static final int DIGITS = 16;
-
   /** A sparse segment has lost its dead records to compaction. */
-  public record Segment(long start, long fileBytes, boolean sparse) {
-    /** No sparse segment is ever the last, so its true end never matters. */
-    public long end() {
-      return start + fileBytes;
+  public record Segment(long start, long end, long fileBytes, boolean sparse) {
+    static Segment whole(long start, long fileBytes) {
+      return new Segment(start, start + fileBytes, fileBytes, false);
     }
   }
 
@@ -38,12 +36,18 @@ public final class Segments {
     this.disk = disk;
     this.format = format;
     prefix = series + "-";
+    Pattern names = Pattern.compile(prefix + "([0-9a-f]{16})(?:-([0-9a-f]{16})\\.sparse)?");
     // Sorted, so that of two files left by an interrupted compaction the sparse one wins.
     for (String name : disk.list().stream().sorted().toList()) {
-      if (name.matches(prefix + "[0-9a-f]{16}(\\.sparse)?")) {
-        long start = HexFormat.fromHexDigitsToLong(name, prefix.length(), prefix.length() + DIGITS);
+      Matcher parts = names.matcher(name);
+      if (parts.matches()) {
+        long start = HexFormat.fromHexDigitsToLong(parts.group(1));
+        String end = parts.group(2);
         try (DiskFile file = disk.read(name)) {
-          note(new Segment(start, file.size(), name.endsWith(SPARSE_SUFFIX)));
+          note(
+              end == null
+                  ? Segment.whole(start, file.size())
+                  : new Segment(start, HexFormat.fromHexDigitsToLong(end), file.size(), true));
         }
       }
     }
@@ -65,10 +69,8 @@ public final class Segments {
   /** The segment that holds this position. */
   public Segment holding(long position) throws StoreDamagedException {
     Map.Entry<Long, Segment> floor = segments.floorEntry(position);
-    if (floor == null || (!floor.getValue().sparse() && position >= floor.getValue().end())) {
-      throw new StoreDamagedException(
-          "The file with position %x of %s is missing or cut short."
-              .formatted(position, disk.describe(prefix + "*")));
+    if (floor == null || position >= floor.getValue().end()) {
+      throw missing(position);
     }
     return floor.getValue();
   }
@@ -77,12 +79,12 @@ public final class Segments {
   public String describe(long position) {
     Map.Entry<Long, Segment> floor = segments.floorEntry(position);
     if (floor == null) {
-      return disk.describe(name(position, false));
+      return disk.describe(name(position));
     }
     Segment segment = floor.getValue();
     return "%s at %s %d"
         .formatted(
-            disk.describe(name(segment.start(), segment.sparse())),
+            disk.describe(name(segment)),
             segment.sparse() ? "original offset" : "offset",
             position - segment.start());
   }
@@ -91,31 +93,67 @@ public final class Segments {
     return new SegmentReader(this, format);
   }
 
+  /** Fails unless every sparse file is whole enough for its records to be found. */
+  public void checkSparseFiles() throws IOException {
+    for (Segment segment : segments.values()) {
+      if (segment.sparse()) {
+        try (DiskFile file = disk.read(name(segment))) {
+          SparseFile.read(file, disk.describe(name(segment)));
+        }
+      }
+    }
+  }
+
+  /** Deletes the originals that interrupted compactions left. Sync the folder first. */
+  public void finishCompactions() throws IOException {
+    for (Segment segment : segments.values()) {
+      if (segment.sparse()) {
+        disk.delete(name(segment.start()));
+      }
+    }
+  }
+
   public void delete(Segment segment) throws IOException {
     segments.remove(segment.start());
     bytes.addAndGet(-segment.fileBytes());
-    disk.delete(name(segment.start(), false));
-    disk.delete(name(segment.start(), true));
+    disk.delete(name(segment));
   }
 
   /** Rewrites a segment with only these extents, in rising order. Their positions stay valid. */
   public void compact(Segment segment, List<Extent> live) throws IOException {
-    long[] size = new long[1];
+    var sparse = new Segment(segment.start(), segment.end(), SparseFile.sizeOf(live), true);
     try (SegmentReader reader = reader()) {
-      disk.writeWhole(
-          name(segment.start(), true), file -> size[0] = SparseFile.write(file, live, reader));
+      disk.writeWhole(name(sparse), file -> SparseFile.write(file, live, reader));
     }
-    note(new Segment(segment.start(), size[0], true));
-    disk.delete(name(segment.start(), false));
+    note(sparse);
+    disk.delete(name(segment.start()));
+  }
+
+  /** The name of a whole segment that begins at this position. */
+  public String name(long start) {
+    return prefix + hex(start);
+  }
+
+  String name(Segment segment) {
+    return name(segment.start()) + (segment.sparse() ? "-" + hex(segment.end()) + ".sparse" : "");
+  }
+
+  StoreDamagedException missing(long position) {
+    Map.Entry<Long, Segment> floor = segments.floorEntry(position);
+    long from = floor == null ? FIRST_POSITION : floor.getValue().end();
+    String absent =
+        from == position
+            ? disk.describe(name(position))
+            : "%s, or a later file up to %s,".formatted(disk.describe(name(from)), name(position));
+    return new StoreDamagedException(
+        floor == null || floor.getValue().sparse()
+            ? absent + " is missing."
+            : "%s is missing, or %s is cut short.".formatted(absent, describe(from)));
   }
 
   void note(Segment segment) {
     Segment before = segments.put(segment.start(), segment);
     bytes.addAndGet(segment.fileBytes() - (before == null ? 0 : before.fileBytes()));
-  }
-
-  public String name(long start, boolean sparse) {
-    return prefix + HexFormat.of().toHexDigits(start) + (sparse ? SPARSE_SUFFIX : "");
   }
 
   Disk disk() {
@@ -124,5 +162,9 @@ public final class Segments {
 
   RecordFormat format() {
     return format;
+  }
+
+  private static String hex(long position) {
+    return HexFormat.of().toHexDigits(position);
   }
 }

@@ -20,8 +20,11 @@ final class SparseFile {
     this.offsets = offsets;
   }
 
-  /** Returns the file's size. */
-  static long write(DiskFile file, List<Extent> extents, SegmentReader source) throws IOException {
+  static long sizeOf(List<Extent> extents) {
+    return HEADER_BYTES + extents.stream().mapToLong(extent -> ROW_BYTES + extent.size()).sum();
+  }
+
+  static void write(DiskFile file, List<Extent> extents, SegmentReader source) throws IOException {
     var table = ByteBuffer.allocate(HEADER_BYTES + extents.size() * ROW_BYTES);
     table.position(HEADER_BYTES);
     long offset = table.capacity();
@@ -33,7 +36,6 @@ final class SparseFile {
     int length = table.capacity() - HEADER_BYTES;
     table.putInt(0, length).putInt(4, RecordFormat.checksum(table.array(), HEADER_BYTES, length));
     file.write(0, table.array(), table.capacity());
-    return offset;
   }
 
   static SparseFile read(DiskFile file, String path) throws IOException {
@@ -53,6 +55,9 @@ final class SparseFile {
       positions[row] = table.getLong();
       offsets[row] = offset;
       offset += table.getInt();
+    }
+    if (file.size() < offset) {
+      throw new StoreDamagedException("%s is cut short at offset %d.".formatted(path, file.size()));
     }
     return new SparseFile(positions, offsets);
   }
