@@ -18,6 +18,7 @@ final class Acknowledgements {
   /** Deliveries up to this ID were made before the consumer was, on an earlier connection. */
   private final long openedAfter;
 
+  private boolean tracking = true;
   private boolean seenRangeAck;
   private boolean seenSingleAck;
 
@@ -28,7 +29,33 @@ final class Acknowledgements {
     openedAfter = core.lastDeliveryId();
   }
 
+  /**
+   * Keeps only a count of the deliveries from now on. For a plain subscriber that loses nothing,
+   * since the broker would never send it a message again.
+   */
+  void stopTracking() {
+    tracking = false;
+    for (Delivery delivery : inFlight.open()) {
+      if (delivery.transaction == null) {
+        if (delivery.inWindow) {
+          inFlight.addUntracked(delivery.id());
+        }
+        consume(delivery);
+      }
+    }
+  }
+
+  boolean isTracking() {
+    return tracking;
+  }
+
   void apply(Ack ack) throws Refusal {
+    if (!tracking) {
+      inFlight.releaseUntrackedUpTo(ack.last().deliveryId());
+      consumer.pace.onAcknowledged();
+      consumer.wake();
+      return;
+    }
     try {
       List<Delivery> covered = covered(ack);
       seenSingleAck |= ack.type() == Ack.Type.CONSUMED_ONE;

@@ -13,9 +13,11 @@ import io.heraldmq.message.ProducerDetails;
 import io.heraldmq.message.ProducerId;
 import io.heraldmq.message.TransactionId;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,6 +45,7 @@ public final class Client {
   private final ConnectionDetails details;
   private final Peer peer;
   private final Map<ConsumerId, Consumer> consumers = new LinkedHashMap<>();
+  private final Set<ConsumerId> aborted = new HashSet<>();
   private final Map<ProducerId, ProducerDetails> producers = new LinkedHashMap<>();
 
   /** The batch with this client's latest durable change. A reply vouches for all before it. */
@@ -93,6 +96,7 @@ public final class Client {
 
   /** {@code lastSeen} is the ID of the last delivery that the application was given. */
   public void removeConsumer(ConsumerId id, long lastSeen) {
+    aborted.remove(id);
     Consumer consumer = consumers.remove(id);
     if (consumer != null) {
       consumer.close(lastSeen, CLOSED, true);
@@ -116,8 +120,11 @@ public final class Client {
 
   public void acknowledge(Ack ack) throws Refusal {
     Consumer consumer = consumers.get(ack.consumer());
-    if (consumer != null && !consumer.isBuiltInWatcher()) {
+    if (consumer != null) {
       consumer.acknowledgements.apply(ack);
+    } else if (aborted.contains(ack.consumer())) {
+      // Its messages have gone to others, so a commit would have their work done twice.
+      core.transactions.fail(ack.transaction(), this, "the broker had closed its consumer");
     }
   }
 
@@ -271,6 +278,7 @@ public final class Client {
       evict(reason);
     } else {
       consumers.remove(consumer.details.id());
+      aborted.add(consumer.details.id());
       consumer.close(ALL_SEEN, reason, false);
       outbox.add(0, () -> peer.closeConsumer(consumer.details));
     }

@@ -65,6 +65,10 @@ final class Consumer implements Destinations.Interest {
         details.id().session() == BUILT_IN_SESSION && queues.isEmpty() && topics.isEmpty();
     inFlight = new InFlight(core.unacknowledged);
     acknowledgements = new Acknowledgements(core, this, inFlight);
+    if (builtInWatcher) {
+      // Every connection has one, and its lazy acknowledgements would have us keep 750 for each.
+      acknowledgements.stopTracking();
+    }
     pace = new Pace(core, this);
     prefetch = granted(details.prefetch());
   }
@@ -104,6 +108,7 @@ final class Consumer implements Destinations.Interest {
   void close(long lastSeen, String reason, boolean orderly) {
     closed = true;
     core.endpoints.add(-1);
+    core.hoarders.remove(this);
     core.pullTimers.cancel(this);
     core.destinations.unregister(this);
     attachments.forEach(attachment -> attachment.dispatcher.detach(attachment));
@@ -202,12 +207,17 @@ final class Consumer implements Destinations.Interest {
     }
     deliveredCount++;
     client.outbox.add(delivery);
-    if (builtInWatcher && delivery.entry != null) {
-      // Every connection has one, and its lazy acknowledgements would have us keep 750 for each.
-      delivery.source.consume(delivery.entry, this);
-    } else {
-      inFlight.add(delivery);
+    if (acknowledgements.isTracking() && isPlainSubscriber() && isOverQuota(ALWAYS_ALLOWED_OPEN)) {
+      acknowledgements.stopTracking();
     }
+    if (acknowledgements.isTracking() || delivery.entry == null) {
+      inFlight.add(delivery);
+      return;
+    }
+    if (!builtInWatcher) {
+      inFlight.addUntracked(delivery.id());
+    }
+    delivery.source.consume(delivery.entry, this);
   }
 
   /** One of its backlogs has nothing more for it. */
@@ -248,8 +258,14 @@ final class Consumer implements Destinations.Interest {
    * A client that receives but never acknowledges would otherwise fill the heap with deliveries.
    */
   private boolean isHoarding() {
-    if (inFlight.openCount() < ALWAYS_ALLOWED_OPEN || !core.unacknowledged.isSpent()) {
+    // Within its prefetch, a client may rightly be saving up its acknowledgements.
+    int allowed = Math.max(ALWAYS_ALLOWED_OPEN, Math.min(prefetch, Short.MAX_VALUE));
+    if (isPlainSubscriber() || !isOverQuota(allowed)) {
       return false;
+    }
+    core.hoarders.add(this);
+    if (pull == Pull.NOW_OR_NEVER) {
+      endPull();
     }
     if (!warnedOfHoarding) {
       warnedOfHoarding = true;
@@ -261,6 +277,14 @@ final class Consumer implements Destinations.Interest {
           inFlight.openCount());
     }
     return true;
+  }
+
+  private boolean isOverQuota(int allowedOpen) {
+    return inFlight.openCount() >= allowedOpen && core.unacknowledged.isSpent();
+  }
+
+  private boolean isPlainSubscriber() {
+    return queues.isEmpty() && details.subscriptionName() == null;
   }
 
   private int granted(int asked) {

@@ -18,7 +18,9 @@ import io.heraldmq.store.format.ByteReader;
 import io.heraldmq.store.format.ByteWriter;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +48,10 @@ final class Core implements StoreListener {
   final Scheduler scheduler;
   final Quota endpoints = new Quota("consumers, producers and durable subscriptions", 4_096);
   final Quota unacknowledged = new Quota("unacknowledged messages", 1_024);
+
+  /** The consumers that get nothing until that quota has room. */
+  final Set<Consumer> hoarders = new LinkedHashSet<>();
+
   final PullTimers pullTimers = new PullTimers();
 
   private final java.util.function.Consumer<Throwable> onFailure;

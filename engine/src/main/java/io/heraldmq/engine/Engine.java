@@ -85,6 +85,10 @@ public final class Engine {
     long steadyMillis = core.clock.steadyMillis();
     core.pullTimers.endThoseDue(steadyMillis);
     core.flowControl.onTick();
+    if (!core.unacknowledged.isSpent()) {
+      core.hoarders.forEach(Consumer::wake);
+      core.hoarders.clear();
+    }
     core.scheduler.onTick();
     housekeeping.onTick(steadyMillis);
     core.advisories.beforeFlush();

@@ -41,10 +41,15 @@ final class FlowControl {
 
   /** What to tell the producer if it cannot wait; null if the message fits everywhere. */
   @Nullable Refusal check(
-      List<Leg> legs, Message message, ConnectionDetails connection, ProducerDetails producer) {
+      List<Leg> legs,
+      Message message,
+      ConnectionDetails connection,
+      ProducerDetails producer,
+      long uncommittedBytes) {
     for (int i = 0; i < legs.size(); i++) {
       Place place = legs.get(i).place();
-      Shortage shortage = shortageAt(place, message.persistent() || place instanceof Schedules);
+      Shortage shortage =
+          shortageAt(place, message.persistent() || place instanceof Schedules, uncommittedBytes);
       if (shortage != null && legs.get(i).takes(message)) {
         String text =
             "%s is full: %s has reached %,d of %,d bytes"
@@ -90,7 +95,7 @@ final class FlowControl {
     heldBack.addAll(waiting);
   }
 
-  private @Nullable Shortage shortageAt(Place place, boolean persistent) {
+  private @Nullable Shortage shortageAt(Place place, boolean persistent, long uncommittedBytes) {
     if (!place.keepsMessages()) {
       return null;
     }
@@ -102,7 +107,10 @@ final class FlowControl {
       }
     }
     Shortage shortage = core.store.shortage(stored);
-    return shortage == null || mayPass(place, stored, shortage) ? null : shortage;
+    return shortage == null
+            || (uncommittedBytes < SMALL_BACKLOG_BYTES && mayPass(place, stored, shortage))
+        ? null
+        : shortage;
   }
 
   /** The backlog that filled the store must not stop the destinations whose consumers keep up. */

@@ -1,6 +1,7 @@
 package io.heraldmq.engine;
 
 import io.heraldmq.message.MessageId;
+import it.unimi.dsi.fastutil.longs.LongArrayFIFOQueue;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -11,6 +12,7 @@ final class InFlight {
   // Settled deliveries stay in place until they are most of the list, so indexes hold during an
   // ack.
   private final ArrayList<Delivery> deliveries = new ArrayList<>(0);
+  private final LongArrayFIFOQueue untracked = new LongArrayFIFOQueue(1);
   private int head;
   private int open;
   private int inWindow;
@@ -40,9 +42,20 @@ final class InFlight {
     return open;
   }
 
+  /** Holds a place in the window for a delivery that is not tracked otherwise. */
+  void addUntracked(long deliveryId) {
+    untracked.enqueue(deliveryId);
+  }
+
+  void releaseUntrackedUpTo(long deliveryId) {
+    while (!untracked.isEmpty() && untracked.firstLong() <= deliveryId) {
+      untracked.dequeueLong();
+    }
+  }
+
   /** How many count against the prefetch. */
   int inWindow() {
-    return inWindow;
+    return inWindow + untracked.size();
   }
 
   /** The index of the oldest that may be open. */

@@ -2,6 +2,7 @@ package io.heraldmq.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.heraldmq.message.Destination;
 import io.heraldmq.message.Message;
 import io.heraldmq.message.ProducerDetails;
 import io.heraldmq.message.ProducerId;
@@ -168,6 +169,12 @@ final class Sends {
         client.perform(send.receipt(), client::awaitEverything);
         return true;
       }
+      // The stock client cannot read such a name back, and would lose its connection at each
+      // delivery.
+      if (isBlank(message.replyTo()) || isBlank(message.originalDestination())) {
+        throw new Refusal(
+            Refusal.Kind.INVALID_MESSAGE, "The message names a destination that has no name");
+      }
       Message stamped = Intake.stamp(core, message, client.access.identity(), send.transaction());
       Service service = core.serviceAt(message.destination());
       if (service != null) {
@@ -178,7 +185,10 @@ final class Sends {
       }
       List<Leg> legs =
           core.scheduler.divert(stamped, core.router.legsOf(message.destination(), client));
-      Refusal full = core.flowControl.check(legs, stamped, client.details(), send.producer());
+      long uncommittedBytes = transaction == null ? 0 : transaction.sentBytes();
+      Refusal full =
+          core.flowControl.check(
+              legs, stamped, client.details(), send.producer(), uncommittedBytes);
       if (full != null && mayWait && (transaction == null || transaction.failure == null)) {
         return false;
       } else if (full != null) {
@@ -190,6 +200,10 @@ final class Sends {
       client.perform(send.receipt(), () -> refuse(send, refusal));
     }
     return true;
+  }
+
+  private static boolean isBlank(@Nullable Destination destination) {
+    return destination != null && destination.name().isBlank();
   }
 
   private void accept(

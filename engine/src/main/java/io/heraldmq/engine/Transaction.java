@@ -61,6 +61,7 @@ final class Transaction {
   private final List<Recovered> recovered = new ArrayList<>(0);
   private final Map<ProducerId, SentNumbers> sent = new HashMap<>();
   private long cachedBytes;
+  private long sentBytes;
   private int counted;
 
   Transaction(Core core, TransactionBudget budget, TransactionId id, @Nullable Client owner) {
@@ -78,6 +79,10 @@ final class Transaction {
     return sends.isEmpty() && acknowledged.isEmpty() && recovered.isEmpty();
   }
 
+  long sentBytes() {
+    return sentBytes;
+  }
+
   boolean hasSent(MessageId message) {
     SentNumbers numbers = sent.get(message.producer());
     return numbers != null && numbers.contains(message.sequence());
@@ -88,6 +93,7 @@ final class Transaction {
     var body = new Body(message);
     var send = new Send(body, legs);
     sends.add(send);
+    sentBytes += body.footprintBytes();
     if (original) {
       sent.computeIfAbsent(message.id().producer(), SentNumbers::new).add(message.id().sequence());
     }

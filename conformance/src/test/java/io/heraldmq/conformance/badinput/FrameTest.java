@@ -126,6 +126,22 @@ class FrameTest extends BadInputScenarios {
     }
   }
 
+  /** A stock client that is sent such a name drops its connection, again at each attempt. */
+  @Test
+  @Tag("classic-fails")
+  void aReplyAddressWithoutANameIsRefused() throws Exception {
+    Offender offender = logIn();
+    var message = offender.message(new ActiveMQQueue(name + ".replies"), "unanswerable");
+    message.setReplyTo(
+        new ActiveMQQueue() {
+          @Override
+          public String getPhysicalName() {
+            return "";
+          }
+        });
+    assertTrue(offender.isRefused(message));
+  }
+
   private static byte[] startOfAMessage(int declaredLength) {
     return ByteBuffer.allocate(5)
         .putInt(declaredLength)

@@ -126,6 +126,20 @@ class NoSpaceTest extends OwnBrokerScenarios {
     assertEquals(XAException.XA_RBROLLBACK, failure.errorCode);
   }
 
+  @Test
+  @Tag("classic-fails")
+  void anIdleConsumerDoesNotLetATransactionPassTheLimit() throws Exception {
+    startWithLittleSpace("sendFailIfNoSpace='true'");
+    session().createConsumer(queue);
+    var session = session(SESSION_TRANSACTED);
+    var producer = session.createProducer(queue);
+    producer.setDeliveryMode(NON_PERSISTENT);
+
+    sendNumbered(session, producer, 0, 600, BODY_BYTES);
+
+    assertThrows(TransactionRolledBackException.class, session::commit);
+  }
+
   private void startWithLittleSpace(String attributes) throws Exception {
     broker
         .children(

@@ -8,6 +8,10 @@ import static jakarta.jms.Session.CLIENT_ACKNOWLEDGE;
 import io.heraldmq.conformance.harness.DataFolder;
 import io.heraldmq.conformance.harness.OwnBrokerScenarios;
 import io.heraldmq.conformance.harness.Relay;
+import jakarta.jms.MessageConsumer;
+import jakarta.jms.Session;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.activemq.command.ActiveMQQueue;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -74,5 +78,21 @@ class BadNeighbourTest extends OwnBrokerScenarios {
     broker.kill();
     broker.start();
     expectOnly(session().createConsumer(parked), numbers(0, 20));
+  }
+
+  @Test
+  void subscribersThatAcknowledgeLazilyDoNotStallEachOther() throws Exception {
+    broker.inOwnJvm("-Xmx32m").start();
+    // Each acknowledges only after half of its prefetch of 32,767.
+    List<MessageConsumer> subscribers = new ArrayList<>();
+    for (int i = 0; i < 3; i++) {
+      subscribers.add(session(Session.DUPS_OK_ACKNOWLEDGE).createConsumer(topic));
+    }
+
+    send(topic, numbers(0, 14_000));
+
+    for (MessageConsumer subscriber : subscribers) {
+      expect(subscriber, numbers(0, 14_000));
+    }
   }
 }
