@@ -152,6 +152,12 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>org.apache.activemq</groupId>
+          <artifactId>activemq-jaas</artifactId>
+          <version>6.3.1</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.springframework</groupId>
           <artifactId>spring-context</artifactId>
           <version>7.0.11</version>

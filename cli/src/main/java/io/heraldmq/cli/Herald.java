@@ -19,6 +19,8 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       StartCommand.class,
       CheckCommand.class,
+      ReloadCommand.class,
+      HashPasswordCommand.class,
       SendCommand.class,
       ReceiveCommand.class,
       HelpCommand.class,

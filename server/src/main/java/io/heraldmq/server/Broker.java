@@ -7,6 +7,8 @@ import io.heraldmq.engine.Engine;
 import io.heraldmq.engine.Host;
 import io.heraldmq.protocols.EngineLoop;
 import io.heraldmq.protocols.Listener;
+import io.heraldmq.protocols.Logins;
+import io.heraldmq.protocols.Tls;
 import io.heraldmq.protocols.openwire.OpenWireProtocol;
 import io.heraldmq.server.config.BrokerConfig;
 import io.heraldmq.server.config.ConnectorConfig;
@@ -22,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +44,8 @@ public final class Broker implements AutoCloseable {
   private final CompletableFuture<Optional<String>> engineEnded = new CompletableFuture<>();
 
   private @Nullable Engine engine;
+  private @Nullable Logins logins;
+  private @Nullable Thread reloading;
   private boolean serving;
   private boolean closed;
 
@@ -91,6 +96,12 @@ public final class Broker implements AutoCloseable {
     }
     closed = true;
     listeners.forEach(Listener::close);
+    if (reloading != null) {
+      reloading.interrupt();
+    }
+    if (logins != null) {
+      logins.shutDown();
+    }
     Engine running = engine;
     if (running != null && serving) {
       loop.execute(() -> running.stop(() -> engineEnded.complete(Optional.empty())));
@@ -117,8 +128,15 @@ public final class Broker implements AutoCloseable {
   private synchronized void open(BrokerConfig config) throws StartException {
     Engine recovered = recover(config);
     engine = recovered;
+    if (config.authenticator() != null) {
+      logins = new Logins(loop, config.authenticator());
+    }
+    // Like every worker, it has no thread until it has work.
+    Executor handshakes = worker("tls");
     for (ConnectorConfig connector : config.connectors()) {
-      listeners.add(listen(connector, recovered));
+      Listener.Protocol protocol = new OpenWireProtocol(recovered, loop, logins, connector.wire());
+      Tls tls = connector.tls();
+      listeners.add(listen(connector, tls == null ? protocol : tls.under(protocol, handshakes)));
     }
     var started = new CompletableFuture<Optional<String>>();
     loop.execute(
@@ -132,8 +150,46 @@ public final class Broker implements AutoCloseable {
     }
     serving = true;
     loop.repeat(recovered::tick, Engine.TICK_MILLIS);
+    if (config.origin() != null) {
+      startReloading(new Reloader(config, next -> reconfigure(recovered, next)));
+    }
     listeners.forEach(Listener::serve);
     LOG.info("Herald is listening on {}; {}", String.join(" and ", urls()), folder.describe());
+  }
+
+  private void startReloading(Reloader reloader) throws StartException {
+    try {
+      // A standby may have read its users long ago.
+      reloader.reloadIfDue();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new StartException("Interrupted while starting", e);
+    }
+    reloading = new Thread(reloader::watch, "herald-reload");
+    reloading.setDaemon(true);
+    reloading.start();
+  }
+
+  /** Users and grants change in one step, so that no client meets a mix of old and new. */
+  private void reconfigure(Engine running, BrokerConfig config) throws InterruptedException {
+    var done = new CompletableFuture<Boolean>();
+    Runnable step =
+        () -> {
+          if (logins != null && config.authenticator() != null) {
+            logins.replace(config.authenticator());
+          }
+          running.reconfigure(config.engine());
+          done.complete(true);
+        };
+    try {
+      loop.execute(step);
+      CompletableFuture.anyOf(done, engineEnded).join();
+    } catch (RejectedExecutionException stopped) {
+      done.complete(false);
+    }
+    if (!done.getNow(false)) {
+      throw new InterruptedException("The broker has stopped");
+    }
   }
 
   private Engine recover(BrokerConfig config) throws StartException {
@@ -153,7 +209,8 @@ public final class Broker implements AutoCloseable {
     }
   }
 
-  private Listener listen(ConnectorConfig connector, Engine served) throws StartException {
+  private Listener listen(ConnectorConfig connector, Listener.Protocol protocol)
+      throws StartException {
     try {
       return new Listener(
           loop,
@@ -161,7 +218,7 @@ public final class Broker implements AutoCloseable {
           connector.host(),
           connector.port(),
           connector.maximumConnections(),
-          new OpenWireProtocol(served, loop, connector.wire()));
+          protocol);
     } catch (IOException e) {
       throw new StartException(
           "Cannot listen on %s:%d (connector %s): %s. Stop the program that has the port, or configure another."

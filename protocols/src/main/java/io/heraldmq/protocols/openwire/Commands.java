@@ -49,6 +49,10 @@ final class Commands {
     wire.flush();
   }
 
+  boolean hasClient() {
+    return client != null;
+  }
+
   boolean isLoggedIn() {
     return client != null && !saidGoodbye;
   }
@@ -87,23 +91,30 @@ final class Commands {
     }
   }
 
-  private void handleBeforeLogin(Command command, Answer answer) {
+  void logIn(ConnectionInfo info, Identity identity, @Nullable String userName) {
+    var answer = new Answer(wire, info);
     try {
-      if (command instanceof ConnectionInfo info) {
-        Client admitted =
-            engine.connect(Requests.connection(info, wire.peer()), Identity.UNCHECKED, wire);
-        client = admitted;
-        wire.onIdentified(admitted.details().clientId());
-        admitted.perform(answer, () -> {});
-      } else if (command instanceof BrokerInfo) {
-        wire.drop("it is a network bridge, which this broker does not support");
-      } else if (!(command instanceof RemoveInfo)) {
-        throw new Refusal(Refusal.Kind.OUT_OF_ORDER, "The connection has not logged in");
-      } else if (command.responseRequired()) {
-        answer.confirm();
-      }
+      Client admitted =
+          engine.connect(Requests.connection(info, userName, wire.peer()), identity, wire);
+      client = admitted;
+      wire.onIdentified(admitted.details().clientId());
+      admitted.perform(answer, () -> {});
     } catch (Refusal refusal) {
       answer.refuse(refusal);
+    }
+    wire.flush();
+  }
+
+  private void handleBeforeLogin(Command command, Answer answer) {
+    if (command instanceof ConnectionInfo info) {
+      // Where logins are checked, the gate takes this command and it never comes here.
+      logIn(info, Identity.UNCHECKED, info.userName());
+    } else if (command instanceof BrokerInfo) {
+      wire.drop("it is a network bridge, which this broker does not support");
+    } else if (!(command instanceof RemoveInfo)) {
+      answer.refuse(new Refusal(Refusal.Kind.OUT_OF_ORDER, "The connection has not logged in"));
+    } else if (command.responseRequired()) {
+      answer.confirm();
     }
     wire.flush();
   }

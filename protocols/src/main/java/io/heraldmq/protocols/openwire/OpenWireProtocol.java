@@ -5,18 +5,26 @@ import io.heraldmq.openwire.FrameDecoder;
 import io.heraldmq.openwire.Offer;
 import io.heraldmq.protocols.EngineLoop;
 import io.heraldmq.protocols.Listener;
+import io.heraldmq.protocols.Logins;
 import io.netty.channel.Channel;
+import org.jspecify.annotations.Nullable;
 
 /** Makes OpenWire connections of one connector's sockets. */
 public final class OpenWireProtocol implements Listener.Protocol {
   private final Engine engine;
   private final EngineLoop loop;
+  private final @Nullable Logins logins;
   private final Offer offer;
   private final long handshakeMillis;
 
-  public OpenWireProtocol(Engine engine, EngineLoop loop, OpenWireOptions options) {
+  /**
+   * @param logins null lets everyone in, unchecked
+   */
+  public OpenWireProtocol(
+      Engine engine, EngineLoop loop, @Nullable Logins logins, OpenWireOptions options) {
     this.engine = engine;
     this.loop = loop;
+    this.logins = logins;
     // A message is in the heap twice on its way to disk, and must not be what exhausts it.
     long mostFrameBytes = Math.min(options.maxFrameBytes(), Runtime.getRuntime().maxMemory() / 8);
     offer =
@@ -34,9 +42,15 @@ public final class OpenWireProtocol implements Listener.Protocol {
     var wire = new Wire(channel);
     var liveness = new Liveness(channel, wire);
     var commands = new Commands(engine, wire, listenerUrl);
-    channel
-        .pipeline()
-        .addLast(new FrameDecoder(offer), new Connection(loop, wire, liveness, commands));
+    var decoder = new FrameDecoder(offer);
+    var connection = new Connection(loop, wire, liveness, commands);
+    if (logins == null) {
+      channel.pipeline().addLast(decoder, connection);
+    } else {
+      var limit = new StrangerLimit(wire);
+      var gate = new LoginGate(channel, logins, wire, commands, limit);
+      channel.pipeline().addLast(limit, decoder, gate, connection);
+    }
     wire.write(offer.toInfo());
     wire.flush();
     liveness.awaitHandshake(handshakeMillis);

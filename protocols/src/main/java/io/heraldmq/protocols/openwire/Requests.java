@@ -23,10 +23,11 @@ final class Requests {
 
   private Requests() {}
 
-  static ConnectionDetails connection(ConnectionInfo info, String remoteAddress) {
+  static ConnectionDetails connection(
+      ConnectionInfo info, @Nullable String userName, String remoteAddress) {
     String clientId = requireNonNullElse(info.clientId(), info.connectionId());
     return new ConnectionDetails(
-        info.connectionId(), clientId, info.userName(), remoteAddress, info.faultTolerant());
+        info.connectionId(), clientId, userName, remoteAddress, info.faultTolerant());
   }
 
   static ProducerDetails producer(ProducerInfo info) {

@@ -8,7 +8,6 @@ import io.heraldmq.server.config.tree.Element;
 import io.heraldmq.server.config.tree.InlineBeans;
 import io.heraldmq.server.config.tree.Rule;
 import io.heraldmq.server.config.tree.Verdict;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -33,8 +32,8 @@ final class BeansReader {
   private BeansReader() {}
 
   /** Loads the property files, and returns the {@code <broker>}. */
-  static Optional<Element> read(Element beans, Placeholders placeholders, Path conf) {
-    var properties = new PropertiesReader(placeholders, conf);
+  static Optional<Element> read(Element beans, Surroundings around) {
+    var properties = new PropertiesReader(around);
     beans.children("property-placeholder").forEach(properties::readShortForm);
     for (Element bean : beans.children("bean")) {
       switch (simpleClassName(bean)) {

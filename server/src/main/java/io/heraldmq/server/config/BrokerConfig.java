@@ -1,22 +1,28 @@
 package io.heraldmq.server.config;
 
 import io.heraldmq.engine.config.EngineConfig;
+import io.heraldmq.protocols.Authenticator;
 import io.heraldmq.store.StoreLimits;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that a broker starts from.
  *
  * @param storeFolder the folder that is Herald's alone
  * @param persistent false if nothing is to outlast the process
+ * @param authenticator null lets everyone in
+ * @param origin null without a file; with one, the broker reloads it
  */
 public record BrokerConfig(
     Path storeFolder,
     boolean persistent,
     StoreLimits limits,
     EngineConfig engine,
-    List<ConnectorConfig> connectors) {
+    List<ConnectorConfig> connectors,
+    @Nullable Authenticator authenticator,
+    @Nullable Origin origin) {
   /** The name of Herald's own folder inside a data or KahaDB directory. */
   public static final String STORE_FOLDER = "herald";
 
@@ -27,7 +33,9 @@ public record BrokerConfig(
         true,
         StoreLimits.NONE,
         EngineConfig.defaults(),
-        List.of(ConnectorConfig.LOOPBACK));
+        List.of(ConnectorConfig.LOOPBACK),
+        null,
+        null);
   }
 
   /** Inside the folder where ActiveMQ Classic keeps its store when the config names none. */

@@ -2,6 +2,7 @@ package io.heraldmq.server.config;
 
 import io.heraldmq.engine.config.EngineConfig;
 import io.heraldmq.engine.config.HistoryLimits;
+import io.heraldmq.protocols.Authenticator;
 import io.heraldmq.server.config.tree.BadValueException;
 import io.heraldmq.server.config.tree.Element;
 import io.heraldmq.server.config.tree.Values;
@@ -9,6 +10,7 @@ import io.heraldmq.server.config.tree.Verdict;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /** Reads {@code <broker>}: its own attributes here, and each section through its reader. */
@@ -17,10 +19,12 @@ final class BrokerReader {
 
   private BrokerReader() {}
 
-  static BrokerConfig read(Element broker, Optional<Path> dataOption, Placeholders placeholders) {
+  /** The origin is made last, when beans have become the elements that they stand for. */
+  static BrokerConfig read(
+      Element broker, Optional<Path> dataOption, Surroundings around, Supplier<Origin> origin) {
     EngineConfig defaults = EngineConfig.defaults();
     String name = readName(broker).orElse(defaults.brokerName());
-    StoreReader.Store store = StoreReader.read(broker, name, dataOption, placeholders);
+    StorePlace store = StoreReader.read(broker, name, dataOption, around.placeholders());
     UsageReader.Usage usage = UsageReader.read(broker, store.folder());
     long idleCheckMillis =
         broker.value("schedulePeriodForDestinationPurge", Values::millis).orElse(0L);
@@ -48,8 +52,9 @@ final class BrokerReader {
     broker
         .value("offlineDurableSubscriberTimeout", Values::bound)
         .ifPresent(engine::offlineSubscriptionMillis);
-    broker.child("plugins").ifPresent(plugins -> PluginsReader.read(plugins, engine));
-    List<ConnectorConfig> connectors = ConnectorsReader.read(broker);
+    Optional<Authenticator> authenticator =
+        broker.child("plugins").flatMap(plugins -> PluginsReader.read(plugins, engine, around));
+    List<ConnectorConfig> connectors = ConnectorsReader.read(broker, around);
     ExtensionsReader.read(broker);
     broker.apply(BrokerRules.ALL);
     return new BrokerConfig(
@@ -57,7 +62,9 @@ final class BrokerReader {
         store.persistent(),
         usage.limits(),
         checked(broker, engine.build()),
-        connectors);
+        connectors,
+        authenticator.orElse(null),
+        origin.get());
   }
 
   private static EngineConfig checked(Element broker, EngineConfig engine) {

@@ -74,7 +74,6 @@ final class BrokerRules {
                   "useTempMirroredQueues rejectDurableConsumers allowTempAutoCreationOnSend",
                   "Herald cannot do this; set it to false if no application relies on it")
               .unless(false),
-          refuse("sslContext", "Herald has no TLS; end TLS in a proxy, and remove this"),
           refuse(
               "transportConnectorURIs",
               "write each as a <transportConnector uri=\"...\"/> instead"),

@@ -32,25 +32,32 @@ public final class ConfigReader {
   }
 
   public ConfigReport read(Path file) {
+    return read(file, new Sources());
+  }
+
+  ConfigReport read(Path file, Sources sources) {
     Path conf = file.toAbsolutePath().resolveSibling("").normalize();
     var placeholders = new Placeholders(systemProperties, environment, conf, dataOption);
+    var around = new Surroundings(conf, systemProperties, placeholders, sources);
     Element root;
     try {
-      root = XmlFile.parse(file, placeholders::expand);
+      root = XmlFile.parse(sources.read(file), placeholders::expand);
     } catch (BadFileException e) {
       return ConfigReport.failed(e.finding());
     }
     Optional<Element> broker =
         switch (root.name()) {
           case "broker" -> Optional.of(root);
-          case "beans" -> BeansReader.read(root, placeholders, conf);
+          case "beans" -> BeansReader.read(root, around);
           default -> Optional.empty();
         };
     if (broker.isEmpty()) {
       String reason = "found no <broker>; it must be the root, or a child of a root <beans>";
       return ConfigReport.failed(new Finding(root.line(), Verdict.INVALID, "", reason));
     }
-    BrokerConfig config = BrokerReader.read(broker.get(), dataOption, placeholders);
+    BrokerConfig config =
+        BrokerReader.read(
+            broker.get(), dataOption, around, () -> new Origin(this, file, sources, broker.get()));
     return ConfigReport.of(config, Audit.of(root));
   }
 

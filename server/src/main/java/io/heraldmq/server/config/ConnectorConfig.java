@@ -1,11 +1,14 @@
 package io.heraldmq.server.config;
 
+import io.heraldmq.protocols.Tls;
 import io.heraldmq.protocols.openwire.OpenWireOptions;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One listening socket.
  *
  * @param port 0 takes any free one
+ * @param tls null for a plain socket
  */
 public record ConnectorConfig(
     String name,
@@ -13,8 +16,9 @@ public record ConnectorConfig(
     String host,
     int port,
     int maximumConnections,
-    OpenWireOptions wire) {
+    OpenWireOptions wire,
+    @Nullable Tls tls) {
   public static final ConnectorConfig LOOPBACK =
       new ConnectorConfig(
-          "openwire", "tcp", "127.0.0.1", 61616, Integer.MAX_VALUE, OpenWireOptions.DEFAULTS);
+          "openwire", "tcp", "127.0.0.1", 61616, Integer.MAX_VALUE, OpenWireOptions.DEFAULTS, null);
 }

@@ -4,6 +4,7 @@ import static io.heraldmq.server.config.tree.Rule.notNeeded;
 import static io.heraldmq.server.config.tree.Rule.refuse;
 import static io.heraldmq.server.config.tree.Rule.warn;
 
+import io.heraldmq.protocols.Tls;
 import io.heraldmq.protocols.openwire.OpenWireOptions;
 import io.heraldmq.server.config.tree.BadValueException;
 import io.heraldmq.server.config.tree.Element;
@@ -12,8 +13,9 @@ import io.heraldmq.server.config.tree.Values;
 import io.heraldmq.server.config.tree.Verdict;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** Reads the options in the URI of a {@code tcp://} or {@code nio://} connector. */
+/** Reads the options in the URI of a connector, but for those of TLS. */
 final class ConnectorOptionsReader {
   // The most that the stock client's cache holds.
   private static final int MAX_CACHE_SIZE = Short.MAX_VALUE / 2;
@@ -56,17 +58,12 @@ final class ConnectorOptionsReader {
               "only the wireFormat options set Herald's time limits"),
           warn("wireFormat.maxFrameSizeEnabled", "wireFormat.maxFrameSize always applies")
               .unless(true),
-          LINK_STEALING,
-          refuse(
-              alsoAsTransportOptions(
-                  """
-                  needClientAuth wantClientAuth enabledProtocols enabledCipherSuites
-                  verifyHostName"""),
-              "this connector has no TLS; remove the option"));
+          LINK_STEALING);
 
   private ConnectorOptionsReader() {}
 
-  static ConnectorConfig read(Optional<String> name, ConnectorUri uri, Element options) {
+  static ConnectorConfig read(
+      Optional<String> name, ConnectorUri uri, Element options, @Nullable Tls tls) {
     options.apply(RULES);
     uri.options().keySet().stream()
         .filter(option -> option.startsWith("jms."))
@@ -81,7 +78,8 @@ final class ConnectorOptionsReader {
         options
             .value("maximumConnections", Values.intIn(1, Integer.MAX_VALUE))
             .orElse(ConnectorConfig.LOOPBACK.maximumConnections()),
-        wire(options));
+        wire(options),
+        tls);
   }
 
   private static OpenWireOptions wire(Element options) {
@@ -114,7 +112,7 @@ final class ConnectorOptionsReader {
     return bytes;
   }
 
-  private static String alsoAsTransportOptions(String names) {
+  static String alsoAsTransportOptions(String names) {
     return names.replaceAll("\\S+", "$0 transport.$0");
   }
 }

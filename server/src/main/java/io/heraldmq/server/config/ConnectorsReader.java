@@ -5,6 +5,7 @@ import static io.heraldmq.server.config.tree.Rule.refuse;
 import static io.heraldmq.server.config.tree.Rule.warn;
 
 import io.heraldmq.engine.config.Spelling;
+import io.heraldmq.protocols.Tls;
 import io.heraldmq.server.config.tree.Element;
 import io.heraldmq.server.config.tree.Rule;
 import io.heraldmq.server.config.tree.Values;
@@ -20,7 +21,7 @@ import java.util.stream.Stream;
 
 /** Reads {@code <transportConnectors>}: where the broker listens. */
 final class ConnectorsReader {
-  private static final List<String> SERVED = List.of("tcp", "nio");
+  private static final List<String> SERVED = List.of("tcp", "nio", "ssl", "nio+ssl");
   private static final List<String> OTHER_PROTOCOLS =
       List.of(
           "stomp",
@@ -30,7 +31,9 @@ final class ConnectorsReader {
           "mqtt",
           "mqtt+nio",
           "ws",
+          "wss",
           "http",
+          "https",
           "xmpp",
           "udp",
           "vm");
@@ -57,26 +60,28 @@ final class ConnectorsReader {
           refuse("autoStart", "Herald opens every connector; remove this one").unless(true),
           refuse(
               "messageAuthorizationPolicy",
-              "Herald has no grants; remove this only if every client is trusted"));
+              "Herald grants rights by destination, not by message; use <authorizationPlugin>"));
 
   private ConnectorsReader() {}
 
-  static List<ConnectorConfig> read(Element broker) {
+  static List<ConnectorConfig> read(Element broker, Surroundings around) {
+    var keys = new SslContextReader(broker, around);
     List<ConnectorConfig> connectors = new ArrayList<>();
     Map<Integer, Set<String>> hostsByPort = new HashMap<>();
     for (Element list : broker.children("transportConnectors")) {
       for (Element element : list.children("transportConnector")) {
-        Optional<ConnectorConfig> connector = readConnector(element);
+        Optional<ConnectorConfig> connector = readConnector(element, keys);
         if (connector.isPresent() && !reserve(connector.get(), hostsByPort)) {
           element.remark(Verdict.INVALID, "another connector has port " + connector.get().port());
         }
         connector.ifPresent(connectors::add);
       }
     }
+    keys.judgeIfUnused();
     return connectors.isEmpty() ? List.of(ConnectorConfig.LOOPBACK) : List.copyOf(connectors);
   }
 
-  private static Optional<ConnectorConfig> readConnector(Element element) {
+  private static Optional<ConnectorConfig> readConnector(Element element, SslContextReader keys) {
     Optional<String> name = element.value("name", Values::text);
     element.apply(RULES);
     if (element.attribute("uri").isEmpty()) {
@@ -86,20 +91,29 @@ final class ConnectorsReader {
         .value("uri", ConnectorUri::schemeOf)
         .filter(scheme -> isServed(scheme, element))
         .flatMap(scheme -> element.value("uri", ConnectorUri::parse))
-        .map(uri -> ConnectorOptionsReader.read(name, uri, element.options("uri", uri.options())));
+        .map(uri -> readOptions(element, name, uri, keys));
+  }
+
+  private static ConnectorConfig readOptions(
+      Element element, Optional<String> name, ConnectorUri uri, SslContextReader keys) {
+    Element options = element.options("uri", uri.options());
+    if (uri.scheme().endsWith("ssl")) {
+      Optional<Tls> tls = TlsOptionsReader.read(element, options, keys);
+      return ConnectorOptionsReader.read(name, uri, options, tls.orElse(null));
+    }
+    options.apply(List.of(TlsOptionsReader.WITHOUT_TLS));
+    return ConnectorOptionsReader.read(name, uri, options, null);
   }
 
   private static boolean isServed(String scheme, Element element) {
     if (SERVED.contains(scheme)) {
       return true;
     }
-    if (scheme.endsWith("ssl") || scheme.equals("wss") || scheme.equals("https")) {
-      element.judge(
-          Verdict.REFUSED,
-          "Herald has no TLS; remove this, or use tcp:// behind a proxy that ends TLS");
-    } else if (scheme.equals("auto") || scheme.equals("auto+nio")) {
-      element.judge(Verdict.REFUSED, "Herald speaks only OpenWire; write tcp:// instead");
-    } else if (OTHER_PROTOCOLS.contains(scheme)) {
+    String plain = scheme.replaceFirst("\\+ssl$", "");
+    if (plain.equals("auto") || plain.equals("auto+nio")) {
+      String instead = plain.equals(scheme) ? "tcp://" : "ssl://";
+      element.judge(Verdict.REFUSED, "Herald speaks only OpenWire; write " + instead + " instead");
+    } else if (OTHER_PROTOCOLS.contains(plain)) {
       element.judge(
           Verdict.WARNED, "Herald does not serve " + scheme + "://, and leaves its port closed");
     } else {
@@ -109,7 +123,7 @@ final class ConnectorsReader {
           Verdict.INVALID,
           Spelling.nearest(scheme, known)
               .map(name -> "unknown scheme; did you mean " + name + "://?")
-              .orElse("must start with tcp:// or nio://"));
+              .orElse("must start with tcp://, nio://, ssl:// or nio+ssl://"));
     }
     return false;
   }

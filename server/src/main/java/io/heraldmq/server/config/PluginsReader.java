@@ -6,6 +6,7 @@ import static io.heraldmq.server.config.tree.Rule.warn;
 import io.heraldmq.engine.config.DeadLetterDrops;
 import io.heraldmq.engine.config.EngineConfig;
 import io.heraldmq.engine.config.TimeStamping;
+import io.heraldmq.protocols.Authenticator;
 import io.heraldmq.server.config.tree.BadValueException;
 import io.heraldmq.server.config.tree.Element;
 import io.heraldmq.server.config.tree.Rule;
@@ -22,24 +23,23 @@ final class PluginsReader {
   private static final List<Rule> ABSENT =
       List.of(
           refuse(
-              """
-              simpleAuthenticationPlugin jaasAuthenticationPlugin jaasDualAuthenticationPlugin
-              jaasCertificateAuthenticationPlugin authorizationPlugin""",
-              "Herald has no users or grants, and would let anyone in; remove this only if every"
-                  + " client that can reach the broker is trusted"),
-          refuse(
               "destinationsPlugin destinationPathSeparatorPlugin virtualSelectorCacheBrokerPlugin",
               "Herald does not have this plugin; remove it if no application relies on it"),
           warn(
+              "runtimeConfigurationPlugin",
+              "Herald reloads policies, users and grants without it; other changes need a restart"),
+          warn(
               """
-              loggingBrokerPlugin runtimeConfigurationPlugin connectionDotFilePlugin
+              loggingBrokerPlugin connectionDotFilePlugin
               destinationDotFilePlugin traceBrokerPathPlugin udpTraceBrokerPlugin
               multicastTraceBrokerPlugin""",
               "Herald does not have this plugin, and starts without it"));
 
   private PluginsReader() {}
 
-  static void read(Element plugins, EngineConfig.Builder engine) {
+  /** Returns what checks logins, which is no business of the engine's. */
+  static Optional<Authenticator> read(
+      Element plugins, EngineConfig.Builder engine, Surroundings around) {
     BeansReader.inline(plugins).apply(ABSENT);
     plugin(plugins, "redeliveryPlugin").map(RedeliveryReader::read).ifPresent(engine::redelivery);
     plugin(plugins, "timeStampingBrokerPlugin")
@@ -52,6 +52,9 @@ final class PluginsReader {
         .map(plugin -> plugin.value("persistenceFlag", Values::flag).orElse(false))
         .ifPresent(engine::forcePersistent);
     engine.statistics(plugin(plugins, "statisticsBrokerPlugin").isPresent());
+    Optional<Authenticator> authenticator = AuthenticationReader.read(plugins, around);
+    GrantsReader.read(plugins, authenticator.isPresent()).ifPresent(engine::grants);
+    return authenticator;
   }
 
   private static Optional<Element> plugin(Element plugins, String name) {

@@ -3,24 +3,18 @@ package io.heraldmq.server.config;
 import static io.heraldmq.server.config.tree.Rule.notNeeded;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.heraldmq.server.config.tree.BadFileException;
 import io.heraldmq.server.config.tree.BadValueException;
 import io.heraldmq.server.config.tree.Element;
 import io.heraldmq.server.config.tree.Rule;
-import io.heraldmq.server.config.tree.SmallFile;
 import io.heraldmq.server.config.tree.Values;
 import io.heraldmq.server.config.tree.Verdict;
-import java.io.IOException;
-import java.io.StringReader;
 import java.nio.charset.Charset;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
@@ -28,8 +22,6 @@ import java.util.regex.Pattern;
 final class PropertiesReader {
   private static final String STOCK_FILE = "credentials.properties";
   private static final Pattern URL = Pattern.compile("(?!file:)[a-z]{2,}:.*");
-  // A byte order mark, as it reads in UTF-8 and in ISO 8859-1.
-  private static final Pattern MARK = Pattern.compile("^(\\x{FEFF}|\\xEF\\xBB\\xBF)");
 
   private static final List<Rule> RULES =
       List.of(
@@ -39,10 +31,12 @@ final class PropertiesReader {
 
   private final Placeholders placeholders;
   private final Path conf;
+  private final Sources sources;
 
-  PropertiesReader(Placeholders placeholders, Path conf) {
-    this.placeholders = placeholders;
-    this.conf = conf;
+  PropertiesReader(Surroundings around) {
+    placeholders = around.placeholders();
+    conf = around.conf();
+    sources = around.sources();
   }
 
   /** Reads {@code <context:property-placeholder>}. */
@@ -111,13 +105,13 @@ final class PropertiesReader {
     for (String location : locations.split(",", -1)) {
       try {
         Path file = locate(location.strip());
-        if (Files.notExists(file)) {
+        Optional<Map<String, String>> values = sources.placeholders(file, charset);
+        values.ifPresent(found::putAll);
+        if (values.isEmpty()) {
           placeholders.noteAbsent(file);
           place.remark(
               file.endsWith(STOCK_FILE) ? Verdict.NOT_NEEDED : Verdict.WARNED,
               file + " is absent, which matters only if a placeholder needs it");
-        } else {
-          parse(file, charset).forEach((key, value) -> found.put((String) key, (String) value));
         }
       } catch (BadValueException e) {
         place.remark(Verdict.INVALID, String.valueOf(e.getMessage()));
@@ -135,20 +129,6 @@ final class PropertiesReader {
       throw new BadValueException("must name a local file");
     }
     return Values.path(name.startsWith("/") ? name : conf + "/" + name);
-  }
-
-  private static Properties parse(Path file, Charset charset) {
-    var properties = new Properties();
-    try {
-      String text = new String(SmallFile.read(file), charset);
-      if (text.indexOf(0) >= 0) {
-        throw new BadValueException(file + " is not " + charset + " text; set fileEncoding");
-      }
-      properties.load(new StringReader(MARK.matcher(text).replaceFirst("")));
-    } catch (BadFileException | IOException | IllegalArgumentException e) {
-      throw new BadValueException(file + ": " + e.getMessage());
-    }
-    return properties;
   }
 
   private static Charset charset(String name) {

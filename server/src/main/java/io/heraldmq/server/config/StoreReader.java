@@ -15,8 +15,6 @@ import java.util.Optional;
 
 /** Reads where the store is: {@code dataDirectory} and {@code <persistenceAdapter>}. */
 final class StoreReader {
-  record Store(Path folder, boolean persistent) {}
-
   private static final String OWN_JOURNAL =
       "Herald keeps messages in its own journal; drain this store with ActiveMQ, then put"
           + " <kahaDB directory=\"...\"/> in <persistenceAdapter>";
@@ -74,7 +72,7 @@ final class StoreReader {
 
   private StoreReader() {}
 
-  static Store read(
+  static StorePlace read(
       Element broker, String brokerName, Optional<Path> dataOption, Placeholders placeholders) {
     broker.apply(List.of(refuse("persistenceFactory", OWN_JOURNAL)));
     Optional<Element> adapter = broker.choice("persistenceAdapter");
@@ -92,10 +90,10 @@ final class StoreReader {
           named.isPresent()
               ? named.get()
               : defaultFolder(data, brokerName, kahaDb.isPresent(), placeholders);
-      return new Store(folder, persistent);
+      return new StorePlace(folder, persistent);
     } catch (BadValueException e) {
       broker.remark(Verdict.INVALID, String.valueOf(e.getMessage()));
-      return new Store(Path.of(""), persistent);
+      return new StorePlace(Path.of(""), persistent);
     }
   }
 

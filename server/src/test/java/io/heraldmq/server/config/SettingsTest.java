@@ -21,7 +21,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SettingsTest extends ConfigFixture {
   @Test
   void emptyBrokerIsTheSameAsNoFile() {
-    assertThat(config("<broker/>")).isEqualTo(reader().withoutFile().config().orElseThrow());
+    assertThat(config("<broker/>"))
+        .usingRecursiveComparison()
+        .ignoringFields("origin")
+        .isEqualTo(reader().withoutFile().config().orElseThrow());
     assertThat(config("<broker/>").connectors()).containsExactly(ConnectorConfig.LOOPBACK);
   }
 
@@ -85,7 +88,7 @@ class SettingsTest extends ConfigFixture {
         .singleElement()
         .usingRecursiveComparison()
         .ignoringFields("name")
-        .isEqualTo(new ConnectorConfig("", "nio", "::1", 5, 7, wire));
+        .isEqualTo(new ConnectorConfig("", "nio", "::1", 5, 7, wire, null));
   }
 
   @ParameterizedTest

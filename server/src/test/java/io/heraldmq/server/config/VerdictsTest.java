@@ -66,12 +66,12 @@ class VerdictsTest extends ConfigFixture {
       strings = {
         "<broker useTempMirroredQueues='true'/>",
         "<broker deleteAllMessagesOnStartup='yes'/>",
-        "<broker><plugins><authorizationPlugin><map/></authorizationPlugin></plugins></broker>",
+        "<broker><plugins><simpleAuthenticationPlugin/><authorizationPlugin><map><cachedLDAPAuthorizationMap/></map></authorizationPlugin></plugins></broker>",
         "<broker><plugins><bean class='com.example.Mine'/></plugins></broker>",
         "<broker><networkConnectors><networkConnector uri='x'/></networkConnectors></broker>",
         "<broker><persistenceAdapter><jdbcPersistenceAdapter/></persistenceAdapter></broker>",
         "<broker><destinationInterceptors><ref bean='x'/></destinationInterceptors></broker>",
-        "<broker><transportConnectors><transportConnector uri='ssl://h:1'/></transportConnectors></broker>",
+        "<broker><transportConnectors><transportConnector uri='auto+ssl://h:1'/></transportConnectors></broker>",
         "<beans><broker/><import resource='camel.xml'/></beans>"
       })
   void unsupportedSecurityRoutingOrDurabilityStopsTheStart(String xml) {
@@ -154,7 +154,7 @@ class VerdictsTest extends ConfigFixture {
             connector("tcp://user:zq@h:1"),
             connector("tcp://h:1?password=zq zq"),
             connector("tcp://h:1?password=zq"),
-            connector("ssl://h:1?keyStorePassword=zq"))
+            connector("tcp://h:1?keyStorePassword=zq"))
         .map(this::onlyError)
         .forEach(error -> assertThat(error).doesNotContain("zq", "§", "code"));
   }

@@ -1,9 +1,15 @@
 package io.heraldmq.server.config.tree;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.mapping;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -104,6 +110,39 @@ public final class Element extends Setting {
   /** Judges the attributes and children that the rules name. */
   public void apply(List<Rule> rules) {
     rules.forEach(rule -> rule.applyTo(this));
+  }
+
+  /** Whether it has no child element. */
+  public boolean isEmpty() {
+    return children.isEmpty();
+  }
+
+  /**
+   * For each attribute and kind of child, a text that changes when the setting does, and not with
+   * layout or comments. The texts may hold passwords.
+   *
+   * @param skipped the names of elements to leave out, at any depth
+   */
+  public Map<String, String> outlineWithout(Set<String> skipped) {
+    Map<String, String> outline = new TreeMap<>();
+    attributes.forEach(attribute -> outline.put(attribute.name(), filledIn(attribute.text())));
+    outline.putAll(
+        children.stream()
+            .filter(child -> !skipped.contains(child.name()))
+            .collect(
+                groupingBy(
+                    Setting::label,
+                    mapping(child -> child.outlineWithout(skipped).toString(), joining()))));
+    return outline;
+  }
+
+  /** A setting that no reader asks for may have placeholders that lack a value. */
+  private String filledIn(String written) {
+    try {
+      return expand.apply(written);
+    } catch (BadValueException e) {
+      return written;
+    }
   }
 
   /** An element with nothing in it, on this one's line. */

@@ -3,10 +3,14 @@ package io.heraldmq.server.config.tree;
 import java.math.BigInteger;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.LinkedHashSet;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Parsers for {@link Element#value}. Each accepts the spellings that ActiveMQ Classic does. */
 public final class Values {
@@ -22,6 +26,14 @@ public final class Values {
       throw new BadValueException("must not be empty");
     }
     return value;
+  }
+
+  /** A comma-separated list, in its order. */
+  public static Set<String> names(String value) {
+    return Stream.of(value.split(",", -1))
+        .map(String::strip)
+        .filter(name -> !name.isEmpty())
+        .collect(Collectors.toCollection(LinkedHashSet::new));
   }
 
   public static boolean flag(String value) {

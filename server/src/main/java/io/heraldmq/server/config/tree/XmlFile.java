@@ -5,7 +5,6 @@ import com.ctc.wstx.stax.WstxInputFactory;
 import java.io.ByteArrayInputStream;
 import java.io.CharConversionException;
 import java.nio.charset.Charset;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -45,9 +44,9 @@ public final class XmlFile {
   }
 
   /** Returns the root. {@code expand} fills in a value's placeholders when a reader asks for it. */
-  public static Element parse(Path file, UnaryOperator<String> expand) throws BadFileException {
+  public static Element parse(byte[] bytes, UnaryOperator<String> expand) throws BadFileException {
     try {
-      return new XmlFile(SmallFile.read(file), expand).root();
+      return new XmlFile(bytes, expand).root();
     } catch (XMLStreamException e) {
       throw explain(e, 1);
     }

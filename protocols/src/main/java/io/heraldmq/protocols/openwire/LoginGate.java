@@ -1,0 +1,147 @@
+package io.heraldmq.protocols.openwire;
+
+import static java.util.Objects.requireNonNull;
+
+import io.heraldmq.engine.Refusal;
+import io.heraldmq.engine.config.Identity;
+import io.heraldmq.openwire.ConnectionInfo;
+import io.heraldmq.protocols.Credentials;
+import io.heraldmq.protocols.Logins;
+import io.heraldmq.protocols.Tls;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Has each login checked before the engine hears of it, and meanwhile holds back what follows it.
+ * Once the connection is in, the gate leaves the pipeline.
+ */
+final class LoginGate extends ChannelInboundHandlerAdapter implements Logins.Applicant {
+  private static final Logger LOG = LoggerFactory.getLogger(LoginGate.class);
+  private static final String REFUSAL = "The user name, password or certificate is not valid";
+  private static final long CHECK_MILLIS = 60_000;
+  private static final int LOGGED_NAME_LENGTH = 100;
+
+  // Time for the client to read the refusal. It also slows one that reconnects at once.
+  private static final long LINGER_MILLIS = 1_000;
+
+  private final Channel channel;
+  private final Logins logins;
+  private final Wire wire;
+  private final Commands commands;
+  private final StrangerLimit limit;
+  private final Queue<Object> held = new ArrayDeque<>();
+  private @Nullable ConnectionInfo checking;
+  private @Nullable Future<?> timer;
+  private boolean refused;
+
+  LoginGate(Channel channel, Logins logins, Wire wire, Commands commands, StrangerLimit limit) {
+    this.channel = channel;
+    this.logins = logins;
+    this.wire = wire;
+    this.commands = commands;
+    this.limit = limit;
+  }
+
+  @Override
+  public void handlerAdded(ChannelHandlerContext context) {
+    channel
+        .closeFuture()
+        .addListener(
+            closed -> {
+              stopTimer();
+              logins.forget(this);
+            });
+  }
+
+  @Override
+  public void channelRead(ChannelHandlerContext context, Object frame) {
+    limit.onFrame();
+    if (refused || wire.endReason() != null) {
+      return;
+    }
+    if (checking != null) {
+      held.add(frame);
+    } else if (frame instanceof ConnectionInfo login && !commands.hasClient()) {
+      check(login);
+    } else {
+      context.fireChannelRead(frame);
+    }
+  }
+
+  @Override
+  public void onProven(Identity identity) {
+    ConnectionInfo login = endCheck();
+    if (wire.endReason() != null) {
+      return;
+    }
+    commands.logIn(login, identity, identity.name());
+    // The engine may have refused it, as for a client ID in use, and then another may follow.
+    ChannelHandlerContext context = channel.pipeline().context(this);
+    while (checking == null && !held.isEmpty()) {
+      channelRead(context, held.remove());
+    }
+    if (commands.hasClient()) {
+      channel.pipeline().remove(this).remove(limit);
+    }
+  }
+
+  @Override
+  public void onRefused(String reason) {
+    ConnectionInfo login = endCheck();
+    refused = true;
+    held.clear();
+    String name = login.userName();
+    LOG.warn(
+        "Refused the login {} from {}: {}",
+        name == null
+            ? "with no user name"
+            : "as " + name.substring(0, Math.min(name.length(), LOGGED_NAME_LENGTH)),
+        wire.who(),
+        reason);
+    new Answer(wire, login).refuse(new Refusal(Refusal.Kind.FORBIDDEN, REFUSAL));
+    wire.flush();
+    startTimer(LINGER_MILLIS, () -> wire.end("its login was refused"));
+  }
+
+  @Override
+  public void onDismissed(String reason) {
+    wire.drop(reason);
+  }
+
+  private void check(ConnectionInfo login) {
+    checking = login;
+    wire.setReading(false);
+    startTimer(
+        CHECK_MILLIS, () -> wire.drop("its login was not checked within " + CHECK_MILLIS + " ms"));
+    logins.check(
+        new Credentials(
+            login.userName(), login.password(), Tls.isOn(channel), Tls.certificatesOf(channel)),
+        this);
+  }
+
+  private ConnectionInfo endCheck() {
+    ConnectionInfo login = requireNonNull(checking);
+    checking = null;
+    stopTimer();
+    wire.setReading(true);
+    return login;
+  }
+
+  private void startTimer(long millis, Runnable task) {
+    timer = channel.eventLoop().schedule(task, millis, TimeUnit.MILLISECONDS);
+  }
+
+  private void stopTimer() {
+    if (timer != null) {
+      timer.cancel(false);
+    }
+  }
+}
