@@ -110,7 +110,8 @@ final class StoreState {
       BitSet marked = page.dispatched;
       for (int slot = marked.nextSetBit(0); slot >= 0; slot = marked.nextSetBit(slot + 1)) {
         if (page.live.get(slot)) {
-          page.setFailures(slot, page.failures(slot) + 1);
+          // Not one more for each crash, which would make poison of messages that nobody saw.
+          page.setFailures(slot, Math.max(1, page.failures(slot)));
         }
       }
     }

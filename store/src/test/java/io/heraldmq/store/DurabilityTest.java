@@ -97,13 +97,13 @@ class DurabilityTest extends StoreStories {
   }
 
   @Test
-  void eachCrashCountsAsAFailureOfWhatWasDispatched() throws IOException {
+  void crashesFlagWhatWasDispatchedButDoNotAddUp() throws IOException {
     send(1, 1);
     for (int crashes = 1; crashes <= 3; crashes++) {
       first().take().markDispatched(1);
       run.commit();
       losePowerAndOpen();
-      assertThat(first().failures()).isEqualTo(crashes);
+      assertThat(first().failures()).isEqualTo(1);
     }
   }
 

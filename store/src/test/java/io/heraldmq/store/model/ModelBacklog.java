@@ -41,7 +41,7 @@ final class ModelBacklog {
       boolean failed =
           row.mark() == Mark.YES
               || (row.mark() == Mark.MAYBE && cursor.failures() > row.failures());
-      entry.failures = row.failures() + (failed ? 1 : 0);
+      entry.failures = Math.max(row.failures(), failed ? 1 : 0);
       check(cursor, entry);
       cursor.skip();
     }

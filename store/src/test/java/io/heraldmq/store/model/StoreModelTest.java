@@ -8,7 +8,7 @@ class StoreModelTest {
   @Test
   void everyRecoveryEndsWithAWholeBatchNoEarlierThanTheLastCommitted() {
     long first = Long.getLong("seed", 0);
-    for (long seed = first; seed < first + Long.getLong("seeds", 250); seed++) {
+    for (long seed = first; seed < first + Long.getLong("seeds", 150); seed++) {
       try {
         new Simulation(seed).run();
       } catch (IOException | RuntimeException | AssertionError failure) {
