@@ -1,29 +1,18 @@
 package io.heraldmq.engine.advisory;
 
-import static java.util.Objects.requireNonNull;
-
 import io.heraldmq.engine.config.EngineConfig;
-import io.heraldmq.engine.config.Policies;
-import io.heraldmq.engine.config.Policy;
-import io.heraldmq.engine.config.PolicySwitch;
 import io.heraldmq.engine.event.Event;
 import io.heraldmq.engine.event.EventSink;
 import io.heraldmq.engine.event.EventType;
 import io.heraldmq.message.ConnectionDetails;
 import io.heraldmq.message.ConsumerDetails;
 import io.heraldmq.message.Destination;
-import io.heraldmq.message.DestinationPattern;
 import io.heraldmq.message.Message;
 import io.heraldmq.message.MessageProperties;
 import io.heraldmq.message.selector.Selector;
 import io.heraldmq.store.Body;
 import io.heraldmq.store.Store;
-import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
@@ -31,50 +20,39 @@ import java.util.function.LongSupplier;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Publishes events as advisories. Their topics are only names: nothing is kept for a topic that
- * nobody watches, and no traffic advisory is built for one.
- */
+/** Records events and publishes them as advisories. Traffic that nobody watches costs neither. */
 public final class Advisories implements EventSink {
-  private static final int MOST_CACHED_ROUTES = 16_384;
+  private static final long MOST_MAILBOX_BYTES = 64 << 20;
 
-  /** What a family's events at one destination come to. */
-  private record Route(Destination topic, List<Feed> feeds, boolean announced, boolean withBody) {}
-
-  private static final class Audience {
-    final Set<Feed> feeds = new LinkedHashSet<>();
-    final Map<@Nullable Destination, Route> routes = new HashMap<>();
-  }
-
-  private final EngineConfig config;
-  private Policies policies;
-  private boolean guarded;
+  private final boolean enabled;
   private final Store store;
   private final LongSupplier clockMillis;
   private final History history;
   private final PresentState state = new PresentState();
   private final AdvisoryMessages messages;
-  private final Map<Family, Audience> audiences = new EnumMap<>(Family.class);
-  private long historyChanges;
+  private final Routes routes;
+  private final Hints hints;
+
+  /** The feeds that are catching up from the history. */
+  private final Set<Feed> behind = new LinkedHashSet<>();
+
+  private boolean guarded;
 
   public Advisories(
       EngineConfig config, Store store, LongSupplier newBacklogId, LongSupplier clockMillis) {
-    this.config = config;
-    policies = config.policies();
+    enabled = config.advisorySupport();
     guarded = config.grants() != null;
     this.store = store;
     this.clockMillis = clockMillis;
     history = new History(store, newBacklogId, config.history());
     messages = new AdvisoryMessages(state, "ID:herald-advisories-" + UUID.randomUUID());
-    for (Family family : Family.values()) {
-      audiences.put(family, new Audience());
-    }
+    routes = new Routes(config);
+    hints = new Hints(routes, enabled);
   }
 
   public void reconfigure(EngineConfig reloaded) {
-    policies = reloaded.policies();
     guarded = reloaded.grants() != null;
-    audiences.values().forEach(audience -> audience.routes.clear());
+    routes.setPolicies(reloaded.policies());
   }
 
   public void setOrigin(Origin origin) {
@@ -83,39 +61,35 @@ public final class Advisories implements EventSink {
 
   @Override
   public boolean wantsAny(EventType type) {
-    return !audience(Family.of(type, null)).feeds.isEmpty();
+    return routes.isWatched(Family.of(type, null));
   }
 
   @Override
   public boolean wants(EventType type, Destination destination) {
-    if (!wantsAny(type)) {
+    Family family = Family.of(type, destination);
+    if (!routes.isWatched(family)) {
       return false;
     }
-    Route route = route(Family.of(type, destination), destination);
+    Route route = routes.of(family, destination);
     return route.announced() && !route.feeds().isEmpty();
   }
 
   @Override
   public void accept(Event event) {
-    Family family = Family.of(event.type(), event.destination());
-    Route route = route(family, event.destination());
-    if (!config.advisorySupport() || !(route.announced() || family == Family.DISCARDED)) {
+    if (event instanceof Event.OfConsumer of && of.type() == EventType.CONSUMER_STARTED) {
+      hints.checkOrdinary(of.connection().clientId(), of.destination());
+    }
+    if (!enabled) {
       return;
     }
-    var stamped = new Stamped(fitToShow(event), history.nextSequence(), nowMillis());
-    state.apply(family, stamped);
-    Message message = messages.of(stamped, route.topic(), route.withBody());
-    boolean recorded = !event.type().isTraffic();
-    if (recorded) {
-      long before = store.changeCount();
-      history.record(message, stamped.timeMillis());
-      historyChanges += store.changeCount() - before;
-    }
-    var advisory = new Body(message);
-    for (Feed feed : route.feeds()) {
-      if (route.announced() || feed.readsHistory()) {
-        feed.offerLive(advisory, recorded);
+    Family family = Family.of(event.type(), event.destination());
+    Route route = routes.of(family, event.destination());
+    if (event instanceof Event.OfMessage traffic && event.type().isTraffic()) {
+      if (route.announced()) {
+        publishTraffic(traffic, route);
       }
+    } else if (route.announced() || family == Family.DISCARDED) {
+      recordAndPublish(event, family, route);
     }
   }
 
@@ -136,53 +110,51 @@ public final class Advisories implements EventSink {
       @Nullable Selector selector,
       OptionalLong resumeAfter,
       Mailbox mailbox) {
-    Destination destination = consumer.destination();
-    List<DestinationPattern> patterns =
-        AdvisoryNames.patternsOf(destination, "Client " + consumer.clientId());
-    // A subscriber to ">" hears advisories among its messages, but did not ask for their past.
-    Optional<Destination> named =
-        destination.parts().stream().filter(AdvisoryNames::isAdvisory).findFirst();
+    hints.checkAdvisories(consumer.clientId(), consumer.destination());
+    Topics topics = Topics.of(consumer.destination());
     OptionalLong selected =
         selector == null ? OptionalLong.empty() : selector.lowerBound(AdvisoryMessages.SEQUENCE);
     OptionalLong after = LongStream.concat(resumeAfter.stream(), selected.stream()).max();
-    boolean readsHistory =
-        named.isPresent() && (after.isPresent() || consumer.subscriptionName() != null);
-    var feed = new Feed(this, mailbox, named.orElse(destination), patterns, selector, readsHistory);
-    if (!config.advisorySupport()) {
+    boolean durable = topics.areNamed() && consumer.subscriptionName() != null;
+    boolean resumes = topics.areNamed() && after.isPresent();
+    var feed = new Feed(this, mailbox, topics, selector, durable, durable || resumes);
+    if (!enabled) {
       return feed;
     }
-    Set<Family> families = feed.families();
-    for (Family family : families) {
-      audience(family).feeds.add(feed);
-      audience(family).routes.clear();
-    }
-    if (named.isPresent() && after.isPresent()) {
-      feed.catchUpAfter(after.getAsLong());
-    } else if (named.isPresent()) {
-      replayState(feed, families);
+    routes.add(feed);
+    if (resumes) {
+      feed.resumeAfter(after.getAsLong());
+    } else if (topics.areNamed()) {
+      replayState(feed);
     }
     return feed;
   }
 
   /** How many of the store's changes were the history's. No client's reply needs to await those. */
   public long historyChanges() {
-    return historyChanges;
+    return history.changeCount();
   }
 
   public void beforeFlush() {
-    history.saveLatest();
+    history.save();
+    behind.forEach(Feed::continueCatchingUp);
   }
 
   public void forgetOldEvents() {
     history.trim(nowMillis());
   }
 
+  void onBehind(Feed feed) {
+    behind.add(feed);
+  }
+
+  void onLive(Feed feed) {
+    behind.remove(feed);
+  }
+
   void remove(Feed feed) {
-    for (Audience audience : audiences.values()) {
-      if (audience.feeds.remove(feed)) {
-        audience.routes.clear();
-      }
-    }
+    behind.remove(feed);
+    routes.remove(feed);
   }
 
   /** False for a discard that was recorded although its destination's policy is silent on them. */
@@ -190,12 +162,17 @@ public final class Advisories implements EventSink {
     Object type = MessageProperties.get(recorded.properties(), AdvisoryMessages.TYPE);
     return !EventType.MESSAGE_DISCARDED.text().equals(type)
         || (recorded.subject() instanceof Message discarded
-            && route(Family.DISCARDED, discarded.destination()).announced());
+            && routes.isAnnounced(Family.DISCARDED, discarded.destination()));
   }
 
   /** An advisory waits for this batch, so it never tells of something that a crash undoes. */
   long gate() {
-    return store.openBatch();
+    return store.latestBatch();
+  }
+
+  /** Each subscriber that has stalled leaves the next less, so that many cannot fill the spill. */
+  long mostMailboxBytes() {
+    return Math.min(MOST_MAILBOX_BYTES, store.limits().spillBytes() / 8 / (behind.size() + 1));
   }
 
   History history() {
@@ -210,8 +187,30 @@ public final class Advisories implements EventSink {
     return clockMillis.getAsLong();
   }
 
-  long spillLimitBytes() {
-    return store.limits().spillBytes();
+  private void publishTraffic(Event.OfMessage event, Route route) {
+    long sequence = history.nextTrafficSequence();
+    Body advisory = null;
+    for (Feed feed : route.feeds()) {
+      if (!feed.missesTraffic()) {
+        if (advisory == null) {
+          advisory = new Body(messages.ofTraffic(event, sequence, nowMillis(), route));
+        }
+        feed.offerLive(advisory, false);
+      }
+    }
+  }
+
+  private void recordAndPublish(Event event, Family family, Route route) {
+    var stamped = new Stamped(fitToShow(event), history.nextSequence(), nowMillis());
+    state.apply(family, stamped);
+    Message message = messages.of(stamped, route.topic(), route.withBody());
+    history.record(family, message, stamped.timeMillis());
+    var advisory = new Body(message);
+    for (Feed feed : route.feeds()) {
+      if (route.announced() || feed.readsHistory) {
+        feed.offerLive(advisory, true);
+      }
+    }
   }
 
   /** Anyone may follow temporary destinations, so under authorization they name no user or host. */
@@ -227,42 +226,13 @@ public final class Advisories implements EventSink {
     return event;
   }
 
-  private void replayState(Feed feed, Set<Family> families) {
-    for (Stamped stamped : state.in(families)) {
+  private void replayState(Feed feed) {
+    for (Stamped stamped : state.in(feed.topics.families())) {
       Destination at = stamped.event().destination();
       Destination topic = Family.of(stamped.event().type(), at).topic(at);
-      if (feed.matches(topic)) {
+      if (feed.topics.matches(topic)) {
         feed.offerState(messages.of(stamped, topic, false));
       }
     }
-  }
-
-  private Audience audience(Family family) {
-    return requireNonNull(audiences.get(family));
-  }
-
-  private Route route(Family family, @Nullable Destination at) {
-    Audience audience = audience(family);
-    Destination key = family.perDestination ? at : null;
-    Route route = audience.routes.get(key);
-    if (route == null) {
-      if (audience.routes.size() >= MOST_CACHED_ROUTES) {
-        audience.routes.clear();
-      }
-      Destination topic = family.topic(key);
-      Policy policy = key == null ? Policy.DEFAULT : policies.of(key);
-      PolicySwitch needed = family.policySwitch();
-      boolean announced =
-          (family == Family.PRODUCER && key == null)
-              ? config.anonymousProducerAdvisorySupport()
-              : needed == null || policy.advisories().contains(needed);
-      List<Feed> feeds = audience.feeds.stream().filter(feed -> feed.matches(topic)).toList();
-      route = new Route(topic, feeds, announced, policy.includeBodyForAdvisory());
-      // Temporary names come and go without end, and are not worth keeping unless someone watches.
-      if (key == null || !key.isTemporary() || !feeds.isEmpty()) {
-        audience.routes.put(key, route);
-      }
-    }
-    return route;
   }
 }

@@ -19,8 +19,11 @@ import org.jspecify.annotations.Nullable;
 /** Turns events into messages: ActiveMQ's topics, structures and properties, and plain ones. */
 final class AdvisoryMessages {
   static final String SEQUENCE = "eventSequence";
-  static final String DESTINATION = "eventDestination";
   static final String TYPE = "eventType";
+
+  // The misspellings are ActiveMQ's, and programs rely on them.
+  private static final String MESSAGE_ID = "orignalMessageId";
+  private static final String MESSAGE_DESTINATION = "orignalDestination";
 
   private final PresentState state;
   private final ProducerId producer;
@@ -43,29 +46,38 @@ final class AdvisoryMessages {
   }
 
   Message of(Stamped stamped, Destination topic, boolean includeBody) {
-    Event event = stamped.event();
-    Map<String, Object> properties = plainProperties(stamped);
-    Subject subject = describe(event, includeBody, properties);
-    if (event instanceof Event.OfMessage of && event.type() == EventType.MESSAGE_NO_CONSUMER) {
-      Message message = of.message();
-      byte[] withOrigin =
-          MessageProperties.with(message.properties(), MessageProperties.decode(originProperties));
-      return message.toBuilder()
-          .destination(topic)
-          .originalDestination(of.destination())
-          .persistent(false)
-          .expiration(0)
-          .properties(MessageProperties.with(withOrigin, properties))
+    Map<String, Object> properties = plainProperties(stamped.event());
+    properties.put(SEQUENCE, stamped.sequence());
+    Subject subject = describe(stamped.event(), includeBody, properties);
+    return advisory(topic, stamped.timeMillis(), withOrigin(properties)).subject(subject).build();
+  }
+
+  Message ofTraffic(Event.OfMessage event, long sequence, long timeMillis, Route route) {
+    Message message = event.message();
+    byte[] properties =
+        MessageProperties.with(
+            route.heading().of(event, this::headingOf),
+            Map.of(SEQUENCE, sequence, MESSAGE_ID, message.id().toString()));
+    if (event.type() != EventType.MESSAGE_NO_CONSUMER) {
+      return advisory(route.topic(), timeMillis, properties)
+          .subject(subjectOf(event, route.withBody()))
           .build();
     }
-    return advisory(topic, stamped.timeMillis(), properties).subject(subject).build();
+    return message.toBuilder()
+        .destination(route.topic())
+        .originalDestination(event.destination())
+        .persistent(false)
+        .expiration(0)
+        .properties(
+            MessageProperties.with(message.properties(), MessageProperties.decode(properties)))
+        .build();
   }
 
   /** Tells a subscriber of events, up to the given one, that it will never get. */
   Message lost(Destination topic, long count, long sequence, String reason, long nowMillis) {
     Map<String, Object> properties =
         Map.of(TYPE, "events.lost", SEQUENCE, sequence, "lostCount", count, "reason", reason);
-    return advisory(topic, nowMillis, properties).build();
+    return advisory(topic, nowMillis, withOrigin(properties)).build();
   }
 
   /**
@@ -79,48 +91,60 @@ final class AdvisoryMessages {
     return (Long) requireNonNull(MessageProperties.get(advisory.properties(), SEQUENCE));
   }
 
-  private Message.Builder advisory(Destination topic, long timeMillis, Map<String, Object> extra) {
+  private Message.Builder advisory(Destination topic, long timeMillis, byte[] properties) {
     return Message.builder(nextId(), topic)
         .type("Advisory")
         .timestamp(timeMillis)
         .brokerInTime(timeMillis)
-        .properties(MessageProperties.with(originProperties, extra));
+        .properties(properties);
+  }
+
+  private byte[] withOrigin(Map<String, Object> properties) {
+    return MessageProperties.with(originProperties, properties);
+  }
+
+  private byte[] headingOf(Event.OfMessage event) {
+    return withOrigin(plainProperties(event));
   }
 
   private MessageId nextId() {
     return new MessageId(producer, ++lastId);
   }
 
-  private static Map<String, Object> plainProperties(Stamped stamped) {
-    Event event = stamped.event();
+  /** What, where, who and why. */
+  private static Map<String, Object> plainProperties(Event event) {
     Map<String, Object> properties = new LinkedHashMap<>(32);
     properties.put(TYPE, event.type().text());
-    properties.put(SEQUENCE, stamped.sequence());
-    putText(properties, DESTINATION, event.destination());
+    putText(properties, "eventDestination", event.destination());
     putText(properties, "reason", event.reason());
     ConnectionDetails connection = event.connection();
     if (connection != null) {
-      properties.put("connectionId", connection.connectionId());
-      properties.put("clientId", connection.clientId());
-      properties.put("remoteAddress", connection.remoteAddress());
+      putText(properties, "connectionId", connection.connectionId());
+      putText(properties, "clientId", connection.clientId());
+      putText(properties, "remoteAddress", connection.remoteAddress());
       putText(properties, "userName", connection.userName());
     }
+    if (event instanceof Event.OfMessage of) {
+      putText(properties, MESSAGE_DESTINATION, of.destination());
+      putText(properties, "consumerId", of.consumer());
+    }
     return properties;
+  }
+
+  private static Message subjectOf(Event.OfMessage event, boolean includeBody) {
+    Message message = event.message().routedTo(event.destination());
+    return includeBody ? message : message.withoutBody();
   }
 
   /** Returns the subject, and adds the properties that are particular to the event. */
   private @Nullable Subject describe(Event event, boolean includeBody, Map<String, Object> into) {
     EventType type = event.type();
     if (event instanceof Event.OfMessage of) {
-      // The misspellings are ActiveMQ's, and programs rely on them.
-      into.put("orignalMessageId", of.message().id().toString());
-      putText(into, "orignalDestination", into.get(DESTINATION));
-      putText(into, "consumerId", of.consumer());
+      into.put(MESSAGE_ID, of.message().id().toString());
       if (of.discardedCount() > 0) {
         into.put("discardedCount", of.discardedCount());
       }
-      Message message = of.message().routedTo(of.destination());
-      return includeBody ? message : message.withoutBody();
+      return subjectOf(of, includeBody);
     } else if (event instanceof Event.OfConnection of) {
       return type == EventType.CONNECTION_OPENED
           ? of.connection()
@@ -154,8 +178,9 @@ final class AdvisoryMessages {
   }
 
   private static void putText(Map<String, Object> properties, String name, @Nullable Object value) {
-    if (value != null) {
-      properties.put(name, value.toString());
+    String text = value == null ? "" : value.toString();
+    if (!text.isEmpty()) {
+      properties.put(name, text);
     }
   }
 }

@@ -2,30 +2,25 @@ package io.heraldmq.engine.advisory;
 
 import static io.heraldmq.message.DestinationPattern.ONE;
 import static io.heraldmq.message.DestinationPattern.REST;
-import static java.util.Objects.requireNonNull;
 
-import io.heraldmq.engine.config.Spelling;
 import io.heraldmq.message.Destination;
 import io.heraldmq.message.DestinationPattern;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Works out which advisory topics a subscriber means. */
 public final class AdvisoryNames {
   static final String PREFIX = "ActiveMQ.Advisory.";
 
-  private static final Logger LOG = LoggerFactory.getLogger(AdvisoryNames.class);
+  // The places of two segments in a topic's name.
+  static final int FAMILY = 2;
+  static final int KIND = 3;
+
   private static final List<String> ROOT = List.of("ActiveMQ", "Advisory");
-  private static final int FAMILY = 2;
-  private static final int KIND = 3;
   private static final Set<String> KINDS = Set.of("Queue", "Topic", ONE, REST);
 
   /** Names that circulate in tutorials. A destination may follow them without its kind. */
@@ -40,26 +35,13 @@ public final class AdvisoryNames {
 
   /** Whether any part of it names advisories, or is a wildcard that takes them in. */
   public static boolean reachesAdvisories(Destination destination) {
-    return destination.parts().stream()
-        .anyMatch(part -> isAdvisory(part) || !familiesOf(new DestinationPattern(part)).isEmpty());
-  }
-
-  /** The patterns to match real topics with. A name that can never fire is logged. */
-  static List<DestinationPattern> patternsOf(Destination destination, String subscriber) {
-    List<DestinationPattern> patterns = new ArrayList<>();
     for (Destination part : destination.parts()) {
-      var pattern = new DestinationPattern(isAdvisory(part) ? meaningOf(part) : part);
-      if (!familiesOf(pattern).isEmpty()) {
-        patterns.add(pattern);
-      } else if (isAdvisory(part)) {
-        LOG.warn(
-            "{} subscribed to {}, where no advisory is ever sent. The nearest real name is {}",
-            subscriber,
-            part.name(),
-            nearest(pattern.segments()));
+      var pattern = new DestinationPattern(part);
+      if (isAdvisory(part) || (pattern.hasWildcard() && !familiesOf(pattern).isEmpty())) {
+        return true;
       }
     }
-    return patterns;
+    return false;
   }
 
   /** The families that have a topic which the pattern matches. */
@@ -117,22 +99,5 @@ public final class AdvisoryNames {
       segments.add(REST);
     }
     return Destination.topic(String.join(".", segments));
-  }
-
-  private static String nearest(List<String> segments) {
-    Map<String, Family> named = new LinkedHashMap<>();
-    Arrays.stream(Family.values()).forEach(family -> named.put(family.segment, family));
-    Family family =
-        requireNonNull(named.get(Spelling.leastUnlike(segments.get(FAMILY), named.keySet())));
-    if (!family.perDestination) {
-      return family.topic(null).name();
-    }
-    List<String> rest = segments.subList(KIND, segments.size());
-    String kind = rest.isEmpty() ? "" : rest.get(0).toLowerCase(Locale.ROOT);
-    boolean hasKind = kind.contains("queue") || kind.contains("topic");
-    String name = String.join(".", rest.subList(hasKind ? 1 : 0, rest.size()));
-    Destination.Kind guess =
-        kind.contains("topic") ? Destination.Kind.TOPIC : Destination.Kind.QUEUE;
-    return family.topic(new Destination(guess, name.isEmpty() ? REST : name)).name();
   }
 }

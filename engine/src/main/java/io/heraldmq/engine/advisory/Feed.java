@@ -2,16 +2,11 @@ package io.heraldmq.engine.advisory;
 
 import static java.util.Objects.requireNonNull;
 
-import io.heraldmq.message.Destination;
-import io.heraldmq.message.DestinationPattern;
 import io.heraldmq.message.Message;
 import io.heraldmq.message.selector.Selector;
 import io.heraldmq.store.Body;
 import io.heraldmq.store.Cursor;
 import it.unimi.dsi.fastutil.longs.LongArrayFIFOQueue;
-import java.util.EnumSet;
-import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,29 +14,30 @@ import org.jspecify.annotations.Nullable;
  * and when the subscriber has fallen so far behind that live advisories would only pile up.
  */
 public final class Feed {
-  private static final long MOST_WAITING_BYTES = 64 << 20;
-  private static final long CATCH_UP_BYTES = 1 << 20;
-  private static final int READS_PER_TURN = 1_024;
+  // A portion of the history. The next is read when this one has gone out.
+  private static final long PORTION_BYTES = 256 << 10;
+  private static final int PORTION_READS = 1_024;
+
+  final Topics topics;
+
+  /** Whether it asked for the history, and so also gets what is recorded but not announced. */
+  final boolean readsHistory;
 
   private final Advisories advisories;
   private final History history;
   private final Mailbox mailbox;
-  private final Destination subscribed;
-  private final List<DestinationPattern> patterns;
   private final @Nullable Selector selector;
-  private final long mostWaitingBytes;
-  private final Runnable continueCatchingUp = this::continueCatchingUp;
+  private final boolean durable;
 
-  /** Whether it asked for the history, and so also gets what is recorded but not announced. */
-  private final boolean readsHistory;
-
-  /** For each advisory in the mailbox, where to resume if it is the oldest unacknowledged. */
+  /** If durable: for each advisory in the mailbox, where to resume if it is the oldest there. */
   private final LongArrayFIFOQueue resumePoints = new LongArrayFIFOQueue();
 
   private long resumePointsDropped;
   private boolean live = true;
   private boolean closed;
-  private boolean turnBooked;
+
+  /** Whether {@link #readPortion} is due to run, in the next turn or when the disk has answered. */
+  private boolean reading;
 
   /** While catching up, the events up to this one have been dealt with. */
   private long position;
@@ -53,21 +49,20 @@ public final class Feed {
   Feed(
       Advisories advisories,
       Mailbox mailbox,
-      Destination subscribed,
-      List<DestinationPattern> patterns,
+      Topics topics,
       @Nullable Selector selector,
+      boolean durable,
       boolean readsHistory) {
     this.advisories = advisories;
     this.mailbox = mailbox;
-    this.subscribed = subscribed;
-    this.patterns = patterns;
+    this.topics = topics;
     this.selector = selector;
+    this.durable = durable;
     this.readsHistory = readsHistory;
     history = advisories.history();
-    mostWaitingBytes = Math.min(MOST_WAITING_BYTES, advisories.spillLimitBytes() / 8);
   }
 
-  /** Every event up to this one is acknowledged, or was not for this subscriber. */
+  /** Of a durable one: every event up to this is acknowledged, or was not for this subscriber. */
   public long resumePoint() {
     if (!resumePoints.isEmpty()) {
       return resumePoints.firstLong();
@@ -77,13 +72,12 @@ public final class Feed {
 
   /** Call it when advisories have left the mailbox. */
   public void onSettled() {
-    for (long settled = mailbox.backlog().removedFromFront(0);
-        resumePointsDropped < settled;
-        resumePointsDropped++) {
-      resumePoints.dequeueLong();
-    }
-    if (!live) {
-      bookTurn();
+    if (durable) {
+      for (long settled = mailbox.backlog().removedFromFront(0);
+          resumePointsDropped < settled;
+          resumePointsDropped++) {
+        resumePoints.dequeueLong();
+      }
     }
   }
 
@@ -92,37 +86,27 @@ public final class Feed {
     advisories.remove(this);
   }
 
-  Set<Family> families() {
-    Set<Family> families = EnumSet.noneOf(Family.class);
-    patterns.forEach(pattern -> families.addAll(AdvisoryNames.familiesOf(pattern)));
-    return families;
-  }
-
-  boolean matches(Destination topic) {
-    for (DestinationPattern pattern : patterns) {
-      if (pattern.matches(topic)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  boolean readsHistory() {
-    return readsHistory;
-  }
-
   void offerState(Message advisory) {
     if (selects(advisory)) {
       add(new Body(advisory), history.latest());
     }
   }
 
+  /** Counts a traffic event as missed, if it can tell so without the advisory being built. */
+  boolean missesTraffic() {
+    if (live || selector != null) {
+      return false;
+    }
+    trafficMissed++;
+    return true;
+  }
+
   /** Offers the advisory of the latest event. */
   void offerLive(Body advisory, boolean recorded) {
-    if (!selects(requireNonNull(advisory.message()))) {
+    if ((recorded && !live) || !selects(requireNonNull(advisory.message()))) {
       return;
     }
-    if (live && mailbox.backlog().transientBytes() > mostWaitingBytes) {
+    if (live && mailbox.backlog().transientBytes() > advisories.mostMailboxBytes()) {
       catchUpAfter(history.latest() - 1);
     }
     if (live) {
@@ -132,69 +116,85 @@ public final class Feed {
     }
   }
 
-  void catchUpAfter(long sequence) {
+  /** Starts with the recorded events after this one. */
+  void resumeAfter(long sequence) {
+    long latest = history.latest();
+    if (sequence > latest) {
+      position = latest;
+      tellLost(
+          sequence - latest,
+          latest,
+          "the selector is ahead of the broker's numbering, which restarts with an empty store");
+    } else {
+      catchUpAfter(Math.max(0, sequence));
+    }
+  }
+
+  /** Call it each turn while it is catching up. */
+  void continueCatchingUp() {
+    if (!reading && mailbox.backlog().waitingCount() == 0) {
+      reading = true;
+      mailbox.later(this::readPortion);
+    }
+  }
+
+  private void catchUpAfter(long sequence) {
     live = false;
-    position = Math.max(0, sequence);
-    bookTurn();
+    position = sequence;
+    advisories.onBehind(this);
   }
 
-  private void bookTurn() {
-    if (!turnBooked) {
-      turnBooked = true;
-      mailbox.later(
-          () -> {
-            turnBooked = false;
-            continueCatchingUp();
-          });
-    }
-  }
-
-  private void continueCatchingUp() {
-    for (int reads = 0; !closed && !live; reads++) {
-      if (mailbox.backlog().transientBytes() > Math.min(CATCH_UP_BYTES, mostWaitingBytes)
-          && mailbox.backlog().waitingCount() > 0) {
-        return;
+  private void readPortion() {
+    long fullBytes = mailbox.backlog().transientBytes() + PORTION_BYTES;
+    for (int reads = 0; reads < PORTION_READS && !closed && !live; reads++) {
+      if (mailbox.backlog().transientBytes() >= fullBytes) {
+        break;
       }
-      if (reads == READS_PER_TURN) {
-        bookTurn();
-        return;
-      }
-      if (readNext() == Cursor.Step.LOADING) {
+      if (!readNext()) {
         return;
       }
     }
+    reading = false;
   }
 
-  private Cursor.Step readNext() {
-    long forgotten = history.forgottenUpTo();
-    if (position < forgotten) {
-      tellLost(forgotten - position, forgotten, "the history no longer goes back that far");
-      position = forgotten;
+  /** False if it has to wait for the disk. */
+  private boolean readNext() {
+    if (volume == null || cursor == null) {
+      openNextVolume();
+      return true;
+    }
+    Cursor.Step step = cursor.find(this::onLoaded);
+    if (step == Cursor.Step.FOUND) {
+      offerRecorded(cursor.message());
+      cursor.skip();
+    } else if (step == Cursor.Step.END) {
+      // A volume that was dropped under the cursor also ends, but has not been dealt with.
+      if (history.lossAfter(position, topics.families()).count() == 0) {
+        position = Math.max(position, volume.tally.last(topics.families()));
+      }
+      volume = null;
       cursor = null;
     }
-    if (cursor == null) {
-      open(history.volumeAfter(position));
-    }
-    Cursor reading = cursor;
-    Cursor.Step step = reading == null ? Cursor.Step.END : reading.find(continueCatchingUp);
-    if (reading != null && step == Cursor.Step.FOUND) {
-      offerRecorded(reading.message());
-      reading.skip();
-    } else if (step == Cursor.Step.END) {
-      History.Volume next = volume == null ? null : history.following(volume);
-      open(next);
-      if (next == null) {
-        goLive();
-      } else {
-        position = Math.max(position, next.after);
-      }
-    }
-    return step;
+    return step != Cursor.Step.LOADING;
   }
 
-  private void open(History.@Nullable Volume next) {
-    volume = next;
-    cursor = next == null ? null : next.backlog.followingCursor();
+  private void onLoaded() {
+    reading = false;
+    continueCatchingUp();
+  }
+
+  private void openNextVolume() {
+    History.Loss loss = history.lossAfter(position, topics.families());
+    if (loss.count() > 0) {
+      tellLost(loss.count(), loss.upTo(), "the history no longer goes back that far");
+      position = loss.upTo();
+    }
+    volume = history.volumeAfter(position, topics.families());
+    if (volume == null) {
+      goLive();
+    } else {
+      cursor = volume.backlog.followingCursor();
+    }
   }
 
   private void offerRecorded(Message recorded) {
@@ -202,7 +202,7 @@ public final class Feed {
     if (sequence <= position) {
       return;
     }
-    if (matches(recorded.destination())
+    if (topics.matches(recorded.destination())
         && selects(recorded)
         && (readsHistory || advisories.wasAnnounced(recorded))) {
       add(new Body(advisories.messages().again(recorded)), sequence - 1);
@@ -217,12 +217,13 @@ public final class Feed {
       trafficMissed = 0;
     }
     live = true;
+    advisories.onLive(this);
   }
 
   /** The notice passes any selector: it is about the subscription, not about the broker. */
   private void tellLost(long count, long upTo, String reason) {
     Message notice =
-        advisories.messages().lost(subscribed, count, upTo, reason, advisories.nowMillis());
+        advisories.messages().lost(topics.name(), count, upTo, reason, advisories.nowMillis());
     add(new Body(notice), position);
   }
 
@@ -231,7 +232,9 @@ public final class Feed {
   }
 
   private void add(Body advisory, long resumePoint) {
-    resumePoints.enqueue(resumePoint);
+    if (durable) {
+      resumePoints.enqueue(resumePoint);
+    }
     mailbox.add(advisory, advisories.gate());
   }
 }

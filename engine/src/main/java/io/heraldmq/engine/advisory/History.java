@@ -10,7 +10,9 @@ import io.heraldmq.store.format.ByteReader;
 import io.heraldmq.store.format.ByteWriter;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -19,34 +21,46 @@ import org.jspecify.annotations.Nullable;
  * so that forgetting the oldest events is one operation that reads nothing.
  */
 final class History {
-  private static final String LATEST_KEY = "events/latest";
+  private static final String RESERVED_KEY = "events/reserved";
+  private static final String FORGOTTEN_KEY = "events/forgotten";
   private static final String VOLUME_KEY = "events/volume/";
   private static final int VOLUMES = 16;
+  private static final int MOST_FORGOTTEN_TALLIES = 4 * VOLUMES;
+  private static final long ALWAYS_WHOLE_BYTES = 64 << 10;
 
-  // Sizes are saved in steps, so a crash makes a volume seem this much smaller at worst.
-  private static final long SIZE_STEP_BYTES = 16 << 10;
+  // Traffic is numbered from a reserve, since a write for each number would hold it up for a sync.
+  private static final long NUMBERS_PER_RESERVE = 1_000_000;
 
-  /** Holds the recorded events after the one numbered {@code after}, up to the next volume's. */
   static final class Volume {
     final Backlog backlog;
-    final long after;
+    final Tally tally;
     private final long startMillis;
     private long bytes;
 
-    private Volume(Backlog backlog, long after, long startMillis) {
+    private Volume(Backlog backlog, Tally tally, long startMillis, long bytes) {
       this.backlog = backlog;
-      this.after = after;
+      this.tally = tally;
       this.startMillis = startMillis;
+      this.bytes = bytes;
     }
   }
+
+  /** Events that are gone: no more than {@code count} of them, and none after {@code upTo}. */
+  record Loss(long count, long upTo) {}
 
   private final Store store;
   private final LongSupplier newBacklogId;
   private final long maxBytes;
   private final long maxAgeMillis;
   private final List<Volume> volumes = new ArrayList<>();
+
+  /** Those of the dropped volumes, oldest first. The first may stand for many. */
+  private final List<Tally> forgotten = new ArrayList<>();
+
+  private @Nullable Volume unsaved;
   private long latest;
-  private long savedLatest;
+  private long reserved;
+  private long changeCount;
 
   History(Store store, LongSupplier newBacklogId, HistoryLimits limits) {
     this.store = store;
@@ -55,60 +69,78 @@ final class History {
     maxBytes = Math.min(limits.maxBytes(), store.limits().journalBytes() / 8);
     maxAgeMillis = limits.maxAgeMillis();
     store.catalog().forEach(this::restore);
-    volumes.sort(Comparator.comparingLong(volume -> volume.after));
+    volumes.sort(Comparator.comparingLong(volume -> volume.backlog.id()));
+    Set<Family> all = EnumSet.allOf(Family.class);
+    latest = Math.max(reserved, lossAfter(0, all).upTo());
+    volumes.forEach(volume -> latest = Math.max(latest, volume.tally.last(all)));
   }
 
   long latest() {
     return latest;
   }
 
+  /** How many of the store's changes were made to number or record an event. */
+  long changeCount() {
+    return changeCount;
+  }
+
+  /** Numbers an event that is then {@link #record recorded}. */
   long nextSequence() {
     return ++latest;
   }
 
-  /** The events up to this one are gone. */
-  long forgottenUpTo() {
-    return volumes.isEmpty() ? latest : volumes.get(0).after;
+  /** Numbers an event that leaves no record, from which a restart could learn its number. */
+  long nextTrafficSequence() {
+    if (latest >= reserved) {
+      long before = store.changeCount();
+      reserved = latest + NUMBERS_PER_RESERVE;
+      store.put(RESERVED_KEY, new ByteWriter().number(reserved).toBytes());
+      changeCount += store.changeCount() - before;
+    }
+    return ++latest;
   }
 
-  /** The volume with the events that come straight after this one, which is not forgotten. */
-  @Nullable Volume volumeAfter(long sequence) {
+  Loss lossAfter(long sequence, Set<Family> families) {
+    long count = 0;
+    long upTo = sequence;
+    for (Tally tally : forgotten) {
+      count += tally.countAfter(sequence, families);
+      upTo = Math.max(upTo, tally.last(families));
+    }
+    return new Loss(count, upTo);
+  }
+
+  /** The oldest volume in which one of these families has a later event. */
+  @Nullable Volume volumeAfter(long sequence, Set<Family> families) {
     return volumes.stream()
-        .filter(volume -> volume.after <= sequence)
-        .reduce((a, b) -> b)
+        .filter(volume -> volume.tally.last(families) > sequence)
+        .findFirst()
         .orElse(null);
   }
 
-  @Nullable Volume following(Volume volume) {
-    int next = volumes.indexOf(volume) + 1;
-    return next < volumes.size() ? volumes.get(next) : null;
-  }
-
   /** Records the advisory of the latest event. */
-  void record(Message advisory, long nowMillis) {
-    Volume volume = volumes.isEmpty() ? null : volumes.get(volumes.size() - 1);
-    if (volume == null
-        || volume.bytes >= maxBytes / VOLUMES
-        || nowMillis - volume.startMillis >= maxAgeMillis / VOLUMES) {
-      volume = new Volume(store.backlog(newBacklogId.getAsLong()), latest - 1, nowMillis);
-      volumes.add(volume);
-      trim(nowMillis);
-    }
-    var body = new Body(advisory, true);
+  void record(Family family, Message advisory, long nowMillis) {
+    long before = store.changeCount();
+    Volume volume = openVolume(nowMillis);
+    var body = new Body(cutToSize(advisory), true);
     store.unload(body);
     volume.backlog.add(body, Placement.PLAIN, 0);
-    long before = volume.bytes;
     volume.bytes += body.storedBytes();
-    if (before == 0 || before / SIZE_STEP_BYTES != volume.bytes / SIZE_STEP_BYTES) {
-      store.put(
-          VOLUME_KEY + volume.backlog.id(),
-          new ByteWriter()
-              .number(volume.after)
-              .number(volume.startMillis)
-              .number(volume.bytes)
-              .toBytes());
-    }
+    volume.tally.add(family, latest);
+    unsaved = volume;
     store.writeSoon();
+    changeCount += store.changeCount() - before;
+  }
+
+  /** Before each batch is sealed, so that the batch that has an event also accounts for it. */
+  void save() {
+    if (unsaved != null) {
+      var note = new ByteWriter();
+      unsaved.tally.write(note);
+      note.number(unsaved.startMillis).number(unsaved.bytes);
+      store.put(VOLUME_KEY + unsaved.backlog.id(), note.toBytes());
+      unsaved = null;
+    }
   }
 
   void trim(long nowMillis) {
@@ -116,35 +148,65 @@ final class History {
     while (!volumes.isEmpty()) {
       Volume oldest = volumes.get(0);
       long newestEventAge = nowMillis - oldest.startMillis - maxAgeMillis / VOLUMES;
-      boolean tooLarge = volumes.size() > 1 && bytes + maxBytes / VOLUMES > maxBytes;
+      // Room is left for the open volume to fill.
+      boolean tooLarge = bytes > maxBytes - maxBytes / VOLUMES;
       if (!tooLarge && newestEventAge <= maxAgeMillis) {
         return;
       }
-      volumes.remove(0);
       bytes -= oldest.bytes;
-      store.delete(VOLUME_KEY + oldest.backlog.id());
-      store.drop(oldest.backlog);
+      forgetOldest();
     }
   }
 
-  /** Before each batch is sealed, so that a number that anyone has seen is never used again. */
-  void saveLatest() {
-    if (savedLatest != latest) {
-      savedLatest = latest;
-      store.put(LATEST_KEY, new ByteWriter().number(latest).toBytes());
+  private Volume openVolume(long nowMillis) {
+    Volume last = volumes.isEmpty() ? null : volumes.get(volumes.size() - 1);
+    if (last != null
+        && last.bytes < maxBytes / VOLUMES
+        && nowMillis - last.startMillis < maxAgeMillis / VOLUMES) {
+      return last;
     }
+    save();
+    trim(nowMillis);
+    var volume = new Volume(store.backlog(newBacklogId.getAsLong()), new Tally(), nowMillis, 0);
+    volumes.add(volume);
+    return volume;
+  }
+
+  /** One huge message must not push everything else out. */
+  private Message cutToSize(Message advisory) {
+    if (advisory.subject() instanceof Message about
+        && about.footprintBytes() > Math.max(ALWAYS_WHOLE_BYTES, maxBytes / VOLUMES)) {
+      Message headers = about.withoutBody().toBuilder().properties(null).build();
+      return advisory.toBuilder().subject(headers).build();
+    }
+    return advisory;
+  }
+
+  private void forgetOldest() {
+    save();
+    Volume oldest = volumes.remove(0);
+    store.delete(VOLUME_KEY + oldest.backlog.id());
+    store.drop(oldest.backlog);
+    forgotten.add(oldest.tally);
+    if (forgotten.size() > MOST_FORGOTTEN_TALLIES) {
+      forgotten.get(0).addAll(forgotten.remove(1));
+    }
+    var note = new ByteWriter();
+    forgotten.forEach(tally -> tally.write(note));
+    store.put(FORGOTTEN_KEY, note.toBytes());
   }
 
   private void restore(String key, byte[] value) {
     var in = new ByteReader(value);
-    if (key.equals(LATEST_KEY)) {
-      latest = in.number();
-      savedLatest = latest;
+    if (key.equals(RESERVED_KEY)) {
+      reserved = in.number();
+    } else if (key.equals(FORGOTTEN_KEY)) {
+      while (in.hasMore()) {
+        forgotten.add(Tally.read(in));
+      }
     } else if (key.startsWith(VOLUME_KEY)) {
       Backlog backlog = store.backlog(Long.parseLong(key.substring(VOLUME_KEY.length())));
-      var volume = new Volume(backlog, in.number(), in.number());
-      volume.bytes = in.number();
-      volumes.add(volume);
+      volumes.add(new Volume(backlog, Tally.read(in), in.number(), in.number()));
     }
   }
 }

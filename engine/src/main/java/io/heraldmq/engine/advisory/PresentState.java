@@ -50,12 +50,14 @@ final class PresentState {
         .toList();
   }
 
-  /** Consumers of this destination, and of the wildcards and composites that take it in. */
+  /** Consumers of this name and, if it is a single one, of the broad names that take it in. */
   int consumerCount(Destination destination) {
     int count = consumers.getOrDefault(destination, 0);
+    if (broad.isEmpty() || isBroad(destination)) {
+      return count;
+    }
     for (Map.Entry<Destination, List<DestinationPattern>> other : broad.entrySet()) {
-      if (!other.getKey().equals(destination)
-          && other.getValue().stream().anyMatch(pattern -> pattern.matches(destination))) {
+      if (other.getValue().stream().anyMatch(pattern -> pattern.matches(destination))) {
         count += consumers.getOrDefault(other.getKey(), 0);
       }
     }
@@ -76,14 +78,16 @@ final class PresentState {
       add(producers, destination, change);
     } else if (destination != null && event instanceof Event.OfConsumer) {
       add(consumers, destination, change);
-      List<DestinationPattern> parts =
-          destination.parts().stream().map(DestinationPattern::new).toList();
       if (!consumers.containsKey(destination)) {
         broad.remove(destination);
-      } else if (parts.size() != 1 || parts.get(0).hasWildcard()) {
-        broad.put(destination, parts);
+      } else if (isBroad(destination)) {
+        broad.put(destination, destination.parts().stream().map(DestinationPattern::new).toList());
       }
     }
+  }
+
+  private static boolean isBroad(Destination destination) {
+    return destination.isComposite() || new DestinationPattern(destination).hasWildcard();
   }
 
   private static void add(Map<Destination, Integer> counts, Destination key, int change) {

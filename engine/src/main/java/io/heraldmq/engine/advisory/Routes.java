@@ -1,0 +1,99 @@
+package io.heraldmq.engine.advisory;
+
+import static java.util.Objects.requireNonNull;
+
+import io.heraldmq.engine.config.EngineConfig;
+import io.heraldmq.engine.config.Policies;
+import io.heraldmq.engine.config.Policy;
+import io.heraldmq.engine.config.PolicySwitch;
+import io.heraldmq.message.Destination;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Who hears of what. Topics are only names: nothing is kept for a family that nobody watches. */
+final class Routes {
+  private static final int MOST_CACHED_ROUTES = 16_384;
+
+  private static final class Audience {
+    final Set<Feed> feeds = new LinkedHashSet<>();
+    final Map<@Nullable Destination, Route> routes = new HashMap<>();
+  }
+
+  private final Map<Family, Audience> audiences = new EnumMap<>(Family.class);
+  private final boolean announcesAnonymous;
+  private Policies policies;
+
+  Routes(EngineConfig config) {
+    announcesAnonymous = config.anonymousProducerAdvisorySupport();
+    policies = config.policies();
+    for (Family family : Family.values()) {
+      audiences.put(family, new Audience());
+    }
+  }
+
+  void setPolicies(Policies reloaded) {
+    policies = reloaded;
+    audiences.values().forEach(audience -> audience.routes.clear());
+  }
+
+  void add(Feed feed) {
+    for (Family family : feed.topics.families()) {
+      audience(family).feeds.add(feed);
+      audience(family).routes.clear();
+    }
+  }
+
+  void remove(Feed feed) {
+    for (Family family : feed.topics.families()) {
+      audience(family).feeds.remove(feed);
+      audience(family).routes.clear();
+    }
+  }
+
+  boolean isWatched(Family family) {
+    return !audience(family).feeds.isEmpty();
+  }
+
+  boolean isAnnounced(Family family, @Nullable Destination at) {
+    if (at == null) {
+      return family != Family.PRODUCER || announcesAnonymous;
+    }
+    PolicySwitch needed = family.policySwitch();
+    return needed == null || policies.of(at).advisories().contains(needed);
+  }
+
+  Route of(Family family, @Nullable Destination at) {
+    Audience audience = audience(family);
+    Destination key = family.perDestination ? at : null;
+    Route route = audience.routes.get(key);
+    if (route == null) {
+      Destination topic = family.topic(key);
+      Policy policy = key == null ? Policy.DEFAULT : policies.of(key);
+      List<Feed> feeds =
+          audience.feeds.stream().filter(feed -> feed.topics.matches(topic)).toList();
+      route =
+          new Route(
+              topic,
+              feeds,
+              isAnnounced(family, key),
+              policy.includeBodyForAdvisory(),
+              new Heading());
+      if (audience.routes.size() >= MOST_CACHED_ROUTES) {
+        audience.routes.clear();
+      }
+      if (!audience.feeds.isEmpty()) {
+        audience.routes.put(key, route);
+      }
+    }
+    return route;
+  }
+
+  private Audience audience(Family family) {
+    return requireNonNull(audiences.get(family));
+  }
+}
