@@ -5,6 +5,7 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.Session;
+import java.util.UUID;
 import org.apache.activemq.ActiveMQMessageConsumer;
 import org.apache.activemq.command.ActiveMQDestination;
 import org.apache.activemq.command.ActiveMQMessage;
@@ -15,7 +16,11 @@ import org.apache.activemq.command.ProducerId;
 /** What the topics under ActiveMQ.Advisory announce. */
 abstract class AdvisoryScenarios extends SharedBrokerScenarios {
   Client client() throws JMSException {
-    return new Client(broker.connect(), Session.AUTO_ACKNOWLEDGE);
+    return client(Session.AUTO_ACKNOWLEDGE);
+  }
+
+  Client client(int sessionMode) throws JMSException {
+    return new Client(broker.connect(), sessionMode);
   }
 
   Client client(String options) throws JMSException {
@@ -32,7 +37,29 @@ abstract class AdvisoryScenarios extends SharedBrokerScenarios {
   }
 
   Watcher watchWhere(String topic, String selector) throws JMSException {
-    return new Watcher(client().consume(new ActiveMQTopic("ActiveMQ.Advisory." + topic), selector));
+    return new Watcher(client().consume(advisoryTopic(topic), selector));
+  }
+
+  /** Starts or resumes the one durable subscription of the client's ID. */
+  static Watcher watchDurably(Client client, String topic) throws JMSException {
+    return new Watcher(client.session.createDurableSubscriber(advisoryTopic(topic), "audit"));
+  }
+
+  static ActiveMQTopic advisoryTopic(String name) {
+    return new ActiveMQTopic("ActiveMQ.Advisory." + name);
+  }
+
+  /** The number of an event that happens now. */
+  long sequenceNow() throws JMSException {
+    String id = UUID.randomUUID().toString();
+    var client = client("jms.clientID=" + id);
+    try (var consumer = client.consume(advisoryTopic("Connection"), "clientId = '" + id + "'")) {
+      return sequenceOf(next(consumer));
+    }
+  }
+
+  static long sequenceOf(Message advisory) throws JMSException {
+    return advisory.getLongProperty("eventSequence");
   }
 
   /** Subscribes to one event on one destination, such as Expired.Queue.orders. */

@@ -54,6 +54,19 @@ final class Client {
     return session.createConsumer(destination, selector);
   }
 
+  /** Causes twice this many events: a producer starts and stops. */
+  void churn(Destination destination, int producers) throws JMSException {
+    for (int i = 0; i < producers; i++) {
+      session.createProducer(destination).close();
+    }
+    sync();
+  }
+
+  /** Returns once the broker has dealt with all that this connection sent. */
+  void sync() throws JMSException {
+    session.createProducer(null).close();
+  }
+
   /** Drops the socket without a goodbye, as a crashed process would. */
   void crash() throws IOException {
     connection.getTransport().narrow(Socket.class).close();

@@ -9,6 +9,7 @@ import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.ResourceAllocationException;
+import jakarta.jms.Session;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.activemq.command.ActiveMQQueue;
@@ -94,6 +95,21 @@ class PressureTest extends AdvisoryScenarios {
       assertEquals(dropped, advisory.getObjectProperty("discardedCount"));
     }
     watcher.assertQuiet();
+  }
+
+  @Test
+  void aPendingLimitCountsOnlyWhatWaitsBeyondThePrefetch() throws Exception {
+    var topic = new ActiveMQTopic("lossy." + name);
+    var watcher = watch("MessageDiscarded", topic);
+    var idle = client("jms.prefetchPolicy.all=50").consume(topic);
+    var burst = client(Session.SESSION_TRANSACTED).nonPersistent();
+    for (String number : numbers(0, 53)) {
+      burst.send(topic, number);
+    }
+    burst.session.commit();
+    watcher.assertQuiet();
+
+    expect(idle, numbers(0, 53));
   }
 
   @Test

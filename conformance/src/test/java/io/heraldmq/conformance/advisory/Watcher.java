@@ -2,6 +2,7 @@ package io.heraldmq.conformance.advisory;
 
 import static io.heraldmq.conformance.harness.Scenarios.PATIENCE_MILLIS;
 import static io.heraldmq.conformance.harness.Scenarios.QUIET_MILLIS;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertNull;
@@ -56,6 +57,35 @@ final class Watcher {
       }
     }
     throw new AssertionError("The advisories never stop");
+  }
+
+  /** Skips advisories until one has this value in this property. */
+  ActiveMQMessage find(String property, Object value) throws JMSException {
+    List<ActiveMQMessage> passed = upTo(property, value);
+    return passed.get(passed.size() - 1);
+  }
+
+  /** The advisories up to and including the first that has this value in this property. */
+  List<ActiveMQMessage> upTo(String property, Object value) throws JMSException {
+    List<ActiveMQMessage> passed = new ArrayList<>();
+    while (passed.size() < 100_000) {
+      ActiveMQMessage advisory = next();
+      passed.add(advisory);
+      if (value.equals(advisory.getObjectProperty(property))) {
+        return passed;
+      }
+    }
+    throw new AssertionError("No advisory has " + property + " = " + value);
+  }
+
+  /** Asserts that the very next advisories are of these types, and returns the last. */
+  ActiveMQMessage expect(String... eventTypes) throws JMSException {
+    ActiveMQMessage advisory = null;
+    for (String type : eventTypes) {
+      advisory = next();
+      assertEquals(type, advisory.getStringProperty("eventType"));
+    }
+    return advisory;
   }
 
   void assertQuiet() throws JMSException {
