@@ -26,6 +26,7 @@
     <module>server</module>
     <module>cli</module>
     <module>conformance</module>
+    <module>examples</module>
     <module>benchmarks</module>
   </modules>
 
