@@ -255,6 +255,10 @@ public final class Client {
     return ended;
   }
 
+  Peer peer() {
+    return peer;
+  }
+
   void checkOpen() throws Refusal {
     if (ended) {
       throw new Refusal(Refusal.Kind.OUT_OF_ORDER, "The connection is closed");

@@ -41,6 +41,16 @@ final class Clients {
     byClientId.remove(client.details().clientId(), client);
   }
 
+  /** The same user's other connection with this client ID. */
+  @Nullable Client rivalOf(ConnectionDetails details) {
+    Client rival = byClientId.get(details.clientId());
+    return rival != null
+            && !rival.details().connectionId().equals(details.connectionId())
+            && Objects.equals(rival.details().userName(), details.userName())
+        ? rival
+        : null;
+  }
+
   /** The ID of the connection that has this client ID. */
   @Nullable String connectionIdOf(String clientId) {
     Client client = byClientId.get(clientId);

@@ -62,6 +62,19 @@ public final class Engine {
     core.turns.request();
   }
 
+  /**
+   * Runs the task when it is time to {@link #connect}: at once, or after seeing whether the
+   * connection that has this client ID is a dead one.
+   */
+  public void beforeConnect(ConnectionDetails details, Runnable then) {
+    Client rival = core.clients.rivalOf(details);
+    if (rival == null) {
+      then.run();
+    } else {
+      rival.peer().verify(then);
+    }
+  }
+
   public Client connect(ConnectionDetails details, Identity identity, Peer peer) throws Refusal {
     if (details.connectionId().length() > LONGEST_ID || details.clientId().length() > LONGEST_ID) {
       throw new Refusal(

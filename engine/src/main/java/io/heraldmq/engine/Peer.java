@@ -21,6 +21,9 @@ public interface Peer {
 
   void setReading(boolean reading);
 
+  /** Closes the connection unless its other end shows life soon, and then runs the task. */
+  void verify(Runnable then);
+
   /** The engine has ended the client; close the socket. */
   void disconnect();
 }

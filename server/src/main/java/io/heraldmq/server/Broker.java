@@ -193,7 +193,8 @@ public final class Broker implements AutoCloseable {
   }
 
   private Engine recover(BrokerConfig config) throws StartException {
-    var threads = new StoreThreads(loop, worker("journal"), worker("cold"), worker("upkeep"));
+    var journal = new SyncExecutor(worker("journal"), System::nanoTime);
+    var threads = new StoreThreads(loop, journal, worker("cold"), worker("upkeep"));
     try {
       return new Engine(
           config.engine(),

@@ -1,5 +1,7 @@
 package io.heraldmq.server;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import io.heraldmq.store.disk.Disk;
 import io.heraldmq.store.disk.FolderLock;
 import io.heraldmq.store.disk.LocalDisk;
@@ -7,24 +9,27 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The folder that one broker has to itself, for as long as it runs. */
 final class DataFolder implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(DataFolder.class);
+  private static final String SCRATCH_PREFIX = "herald-scratch-";
   private static final long LOCK_POLL_MILLIS = 200;
 
   private final Path path;
 
-  /** Null for a scratch folder, which nobody else knows. */
-  private final @Nullable FolderLock lock;
+  private final FolderLock lock;
+  private final boolean scratch;
 
-  private DataFolder(Path path, @Nullable FolderLock lock) {
+  private DataFolder(Path path, FolderLock lock, boolean scratch) {
     this.path = path;
     this.lock = lock;
+    this.scratch = scratch;
   }
 
   /** Waits for as long as another broker has the folder. */
@@ -39,32 +44,61 @@ final class DataFolder implements Closeable {
       Thread.sleep(LOCK_POLL_MILLIS);
       lock = FolderLock.tryAcquire(path);
     }
-    return new DataFolder(path, lock.get());
+    return new DataFolder(path, lock.get(), false);
   }
 
   /** For a broker that keeps nothing, but may still have more than fits in memory. */
   static DataFolder scratch() throws IOException {
-    return new DataFolder(Files.createTempDirectory("herald"), null);
+    Path path = Files.createTempDirectory(SCRATCH_PREFIX);
+    var folder = new DataFolder(path, FolderLock.tryAcquire(path).orElseThrow(), true);
+    try (Stream<Path> siblings = Files.list(path.getParent())) {
+      for (Path other :
+          siblings
+              .filter(each -> each.getFileName().toString().startsWith(SCRATCH_PREFIX))
+              .toList()) {
+        removeIfAbandoned(other, path);
+      }
+    }
+    return folder;
+  }
+
+  /** A broker that was killed has left its scratch folder behind. */
+  private static void removeIfAbandoned(Path other, Path own) {
+    try {
+      // One that is new may not be locked yet.
+      if (Files.isDirectory(other, NOFOLLOW_LINKS)
+          && Files.getOwner(other, NOFOLLOW_LINKS).equals(Files.getOwner(own))
+          && Files.getLastModifiedTime(other)
+              .toInstant()
+              .isBefore(Instant.now().minusSeconds(60))) {
+        Optional<FolderLock> lock = FolderLock.tryAcquire(other);
+        if (lock.isPresent()) {
+          new DataFolder(other, lock.get(), true).close();
+        }
+      }
+    } catch (IOException e) {
+      LOG.debug("Left {} alone", other, e);
+    }
   }
 
   Disk disk() {
-    return lock == null ? LocalDisk.scratch(path) : LocalDisk.durable(path);
+    return scratch ? LocalDisk.scratch(path) : LocalDisk.durable(path);
   }
 
   String describe() {
-    return lock == null ? "nothing is kept after it stops" : "its data is in " + path;
+    return scratch ? "nothing is kept after it stops" : "its data is in " + path;
   }
 
   @Override
   public void close() throws IOException {
-    if (lock != null) {
-      lock.close();
-      return;
+    try (lock) {
+      if (scratch) {
+        for (String name : disk().list()) {
+          disk().delete(name);
+        }
+        Files.delete(path);
+      }
     }
-    for (String name : disk().list()) {
-      disk().delete(name);
-    }
-    Files.delete(path);
   }
 
   /** Syncs each new folder's parent, or a power loss could take the whole store with its name. */

@@ -16,11 +16,10 @@ final class Operations {
   static final int PUT = 6;
   static final int DELETE = 7;
   static final int SENT = 8;
-  static final int FAIL_DISPATCHED = 9;
 
   // In checkpoints only.
-  static final int LANE_END = 10;
-  static final int PAGE = 11;
+  static final int LANE_END = 9;
+  static final int PAGE = 10;
 
   private final Journal journal;
 
@@ -50,10 +49,6 @@ final class Operations {
 
   void setFailures(Lane lane, long sequence, int count) {
     onEntry(journal.state(), SET_FAILURES, lane, sequence).number(count);
-  }
-
-  void failDispatched() {
-    journal.state().number(FAIL_DISPATCHED);
   }
 
   void dropBacklog(long id) {

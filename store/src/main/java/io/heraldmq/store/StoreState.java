@@ -57,22 +57,13 @@ final class StoreState {
         case Operations.PUT -> catalog.put(in.text(), in.bytes());
         case Operations.DELETE -> catalog.remove(in.text());
         case Operations.SENT -> ledger.restore(SentNumbers.read(in));
-        case Operations.FAIL_DISPATCHED -> failDispatched();
+
         case Operations.PAGE -> {
           PageSummary summary = PageSummary.read(in);
           backlog(summary.backlogId()).restore(summary);
         }
         default -> applyToLane(operation, backlog(in.number()).lane(in.smallNumber()), in);
       }
-    }
-  }
-
-  /** After a crash, whatever may have gone out counts as having failed once. */
-  void onRecovered() {
-    if (pages().anyMatch(page -> page.dispatched.intersects(page.live))) {
-      failDispatched();
-      // Or a second crash before the next checkpoint would count as the same one.
-      operations.failDispatched();
     }
   }
 
@@ -105,7 +96,8 @@ final class StoreState {
     return out;
   }
 
-  private void failDispatched() {
+  /** After a crash, whatever may have gone out counts as having failed at least once. */
+  void onRecovered() {
     for (Page page : pages().toList()) {
       BitSet marked = page.dispatched;
       for (int slot = marked.nextSetBit(0); slot >= 0; slot = marked.nextSetBit(slot + 1)) {

@@ -20,6 +20,7 @@ import org.apache.activemq.ActiveMQMessageProducer;
 import org.apache.activemq.AsyncCallback;
 import org.apache.activemq.command.ActiveMQQueue;
 import org.apache.activemq.command.ActiveMQTopic;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -184,6 +185,32 @@ class ConnectionTest extends CoreScenarios {
     transacted.commit();
 
     expect(session.createConsumer(queue), numbers(0, 50));
+  }
+
+  @Test
+  @Tag("classic-fails")
+  void aRestartedClientGetsItsIdBackFromItsDeadConnection() throws Exception {
+    String identity = "jms.clientID=" + name;
+    send(queue, "held");
+    try (var relay = new Relay(broker.port())) {
+      var dead = connectTo(relay.url() + "?wireFormat.maxInactivityDuration=0&" + identity);
+      expect(session(dead, Session.CLIENT_ACKNOWLEDGE).createConsumer(queue), "held");
+      relay.cutClientSide();
+
+      expectDelivery(session(broker.connect(identity)).createConsumer(queue), "held", 2);
+    }
+  }
+
+  /** As the resource adapter's pool does before it lends a connection to another user. */
+  @Test
+  void aSocketCanLogInAgainAfterItsConnectionWasRemoved() throws Exception {
+    var connection = (ActiveMQConnection) broker.connect();
+    send(session(connection), queue, "first user");
+
+    connection.doCleanup(true);
+    connection.start();
+
+    expect(session(connection).createConsumer(queue), "first user");
   }
 
   private void exchangeWithADefaultClient(Session unusual) throws JMSException {

@@ -6,6 +6,7 @@ import io.heraldmq.engine.Client;
 import io.heraldmq.engine.Engine;
 import io.heraldmq.engine.Refusal;
 import io.heraldmq.engine.config.Identity;
+import io.heraldmq.message.ConnectionDetails;
 import io.heraldmq.message.ProducerDetails;
 import io.heraldmq.message.TransactionId;
 import io.heraldmq.openwire.BrokerInfo;
@@ -25,6 +26,7 @@ import io.heraldmq.openwire.RemoveSubscriptionInfo;
 import io.heraldmq.openwire.ShutdownInfo;
 import io.heraldmq.openwire.TransactionInfo;
 import io.heraldmq.openwire.WireMessage;
+import io.heraldmq.protocols.EngineLoop;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out one socket's commands on the engine. */
@@ -33,13 +35,15 @@ final class Commands {
   private static final int XA_RDONLY = 3;
 
   private final Engine engine;
+  private final EngineLoop loop;
   private final Wire wire;
   private final String listenerUrl;
   private @Nullable Client client;
   private boolean saidGoodbye;
 
-  Commands(Engine engine, Wire wire, String listenerUrl) {
+  Commands(Engine engine, EngineLoop loop, Wire wire, String listenerUrl) {
     this.engine = engine;
+    this.loop = loop;
     this.wire = wire;
     this.listenerUrl = listenerUrl;
   }
@@ -50,7 +54,7 @@ final class Commands {
   }
 
   boolean hasClient() {
-    return client != null;
+    return client != null && !client.hasEnded();
   }
 
   boolean isLoggedIn() {
@@ -91,12 +95,24 @@ final class Commands {
     }
   }
 
-  void logIn(ConnectionInfo info, Identity identity, @Nullable String userName) {
-    var answer = new Answer(wire, info);
+  /** It may have to wait for the client ID's present holder. {@code done} runs either way. */
+  void logIn(ConnectionInfo info, Identity identity, @Nullable String userName, Runnable done) {
+    ConnectionDetails details = Requests.connection(info, userName, wire.peer());
+    Runnable admit =
+        () -> {
+          if (wire.endReason() == null) {
+            admit(details, identity, new Answer(wire, info));
+          }
+          done.run();
+        };
+    loop.run(() -> engine.beforeConnect(details, () -> loop.run(admit)));
+  }
+
+  private void admit(ConnectionDetails details, Identity identity, Answer answer) {
     try {
-      Client admitted =
-          engine.connect(Requests.connection(info, userName, wire.peer()), identity, wire);
+      Client admitted = engine.connect(details, identity, wire);
       client = admitted;
+      saidGoodbye = false;
       wire.onIdentified(admitted.details().clientId());
       admitted.perform(answer, () -> {});
     } catch (Refusal refusal) {
@@ -106,10 +122,7 @@ final class Commands {
   }
 
   private void handleBeforeLogin(Command command, Answer answer) {
-    if (command instanceof ConnectionInfo info) {
-      // Where logins are checked, the gate takes this command and it never comes here.
-      logIn(info, Identity.UNCHECKED, info.userName());
-    } else if (command instanceof BrokerInfo) {
+    if (command instanceof BrokerInfo) {
       wire.drop("it is a network bridge, which this broker does not support");
     } else if (!(command instanceof RemoveInfo)) {
       answer.refuse(new Refusal(Refusal.Kind.OUT_OF_ORDER, "The connection has not logged in"));

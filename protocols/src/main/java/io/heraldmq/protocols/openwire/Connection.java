@@ -31,6 +31,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
       return;
     }
     if (frame instanceof Command command) {
+      wire.probe().finish();
       loop.run(() -> commands.handle(command));
     } else {
       var codec = (Codec) frame;
@@ -57,6 +58,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     liveness.stop();
     lose("the socket closed without a goodbye");
     loop.run(() -> commands.onDisconnected(requireNonNull(wire.endReason())));
+    wire.probe().finish();
   }
 
   @Override

@@ -20,8 +20,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Has each login checked before the engine hears of it, and meanwhile holds back what follows it.
- * Once the connection is in, the gate leaves the pipeline.
+ * Has each login checked before the engine hears of it, and meanwhile holds back what follows it. A
+ * socket may log in again after its connection has closed, as pools of connections do.
  */
 final class LoginGate extends ChannelInboundHandlerAdapter implements Logins.Applicant {
   private static final Logger LOG = LoggerFactory.getLogger(LoginGate.class);
@@ -33,16 +33,21 @@ final class LoginGate extends ChannelInboundHandlerAdapter implements Logins.App
   private static final long LINGER_MILLIS = 1_000;
 
   private final Channel channel;
-  private final Logins logins;
+  private final @Nullable Logins logins;
   private final Wire wire;
   private final Commands commands;
-  private final StrangerLimit limit;
-  private final Queue<Object> held = new ArrayDeque<>();
+  private final @Nullable StrangerLimit limit;
+  private final Queue<Object> held = new ArrayDeque<>(0);
   private @Nullable ConnectionInfo checking;
   private @Nullable Future<?> timer;
   private boolean refused;
 
-  LoginGate(Channel channel, Logins logins, Wire wire, Commands commands, StrangerLimit limit) {
+  LoginGate(
+      Channel channel,
+      @Nullable Logins logins,
+      Wire wire,
+      Commands commands,
+      @Nullable StrangerLimit limit) {
     this.channel = channel;
     this.logins = logins;
     this.wire = wire;
@@ -57,13 +62,15 @@ final class LoginGate extends ChannelInboundHandlerAdapter implements Logins.App
         .addListener(
             closed -> {
               stopTimer();
-              logins.forget(this);
+              if (logins != null) {
+                logins.forget(this);
+              }
             });
   }
 
   @Override
   public void channelRead(ChannelHandlerContext context, Object frame) {
-    limit.onFrame();
+    noteFrame();
     if (refused || wire.endReason() != null) {
       return;
     }
@@ -78,19 +85,8 @@ final class LoginGate extends ChannelInboundHandlerAdapter implements Logins.App
 
   @Override
   public void onProven(Identity identity) {
-    ConnectionInfo login = endCheck();
-    if (wire.endReason() != null) {
-      return;
-    }
-    commands.logIn(login, identity, identity.name());
-    // The engine may have refused it, as for a client ID in use, and then another may follow.
-    ChannelHandlerContext context = channel.pipeline().context(this);
-    while (checking == null && !held.isEmpty()) {
-      channelRead(context, held.remove());
-    }
-    if (commands.hasClient()) {
-      channel.pipeline().remove(this).remove(limit);
-    }
+    stopTimer();
+    commands.logIn(requireNonNull(checking), identity, identity.name(), this::passHeld);
   }
 
   @Override
@@ -116,8 +112,28 @@ final class LoginGate extends ChannelInboundHandlerAdapter implements Logins.App
     wire.drop(reason);
   }
 
+  private void passHeld() {
+    endCheck();
+    noteFrame();
+    // The engine may have refused it, as for a client ID in use, and then another may follow.
+    while (checking == null && !held.isEmpty() && wire.endReason() == null) {
+      channelRead(channel.pipeline().context(this), held.remove());
+    }
+  }
+
+  private void noteFrame() {
+    if (limit != null) {
+      limit.onFrame(commands.hasClient());
+    }
+  }
+
   private void check(ConnectionInfo login) {
     checking = login;
+    if (logins == null) {
+      commands.logIn(login, Identity.UNCHECKED, login.userName(), this::passHeld);
+      wire.setReading(checking == null);
+      return;
+    }
     wire.setReading(false);
     startTimer(
         CHECK_MILLIS, () -> wire.drop("its login was not checked within " + CHECK_MILLIS + " ms"));

@@ -41,16 +41,16 @@ public final class OpenWireProtocol implements Listener.Protocol {
   public void setUp(Channel channel, String listenerUrl) {
     var wire = new Wire(channel);
     var liveness = new Liveness(channel, wire);
-    var commands = new Commands(engine, wire, listenerUrl);
+    var commands = new Commands(engine, loop, wire, listenerUrl);
     var decoder = new FrameDecoder(offer);
     var connection = new Connection(loop, wire, liveness, commands);
-    if (logins == null) {
-      channel.pipeline().addLast(decoder, connection);
-    } else {
-      var limit = new StrangerLimit(wire);
-      var gate = new LoginGate(channel, logins, wire, commands, limit);
-      channel.pipeline().addLast(limit, decoder, gate, connection);
+    StrangerLimit limit = logins == null ? null : new StrangerLimit(wire);
+    if (limit != null) {
+      channel.pipeline().addLast(limit);
     }
+    channel
+        .pipeline()
+        .addLast(decoder, new LoginGate(channel, logins, wire, commands, limit), connection);
     wire.write(offer.toInfo());
     wire.flush();
     liveness.awaitHandshake(handshakeMillis);

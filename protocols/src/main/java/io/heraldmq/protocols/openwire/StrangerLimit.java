@@ -10,12 +10,14 @@ final class StrangerLimit extends ChannelInboundHandlerAdapter {
 
   private final Wire wire;
   private long bytesSinceFrame;
+  private boolean loggedIn;
 
   StrangerLimit(Wire wire) {
     this.wire = wire;
   }
 
-  void onFrame() {
+  void onFrame(boolean nowLoggedIn) {
+    loggedIn = nowLoggedIn;
     bytesSinceFrame = 0;
   }
 
@@ -23,7 +25,7 @@ final class StrangerLimit extends ChannelInboundHandlerAdapter {
   public void channelRead(ChannelHandlerContext context, Object input) {
     var bytes = (ByteBuf) input;
     bytesSinceFrame += bytes.readableBytes();
-    if (bytesSinceFrame > MOST_MEGABYTES << 20) {
+    if (!loggedIn && bytesSinceFrame > MOST_MEGABYTES << 20) {
       bytes.release();
       wire.drop("it sent a frame of over " + MOST_MEGABYTES + " MB before logging in");
     } else {

@@ -26,6 +26,7 @@ final class Wire implements Peer {
 
   private final Channel channel;
   private final String peer;
+  private final Probe probe;
   private Codec codec = Codec.forHandshake();
   private @Nullable ByteBuf gathered;
   private int unflushedBytes;
@@ -38,6 +39,16 @@ final class Wire implements Peer {
     this.channel = channel;
     peer = Listener.peerOf(channel);
     who = peer;
+    probe = new Probe(channel, this);
+  }
+
+  Probe probe() {
+    return probe;
+  }
+
+  @Override
+  public void verify(Runnable then) {
+    probe.start(then);
   }
 
   String peer() {
@@ -55,10 +66,6 @@ final class Wire implements Peer {
 
   void onIdentified(String clientId) {
     who = peer + " (client " + clientId + ")";
-  }
-
-  int version() {
-    return codec.agreement().version();
   }
 
   long flushCount() {
