@@ -165,7 +165,11 @@ final class Dispatcher extends Turns.Task {
   /** Removes an entry that a consumer, if it is still known, has consumed for good. */
   void consume(Entry entry, @Nullable Consumer by) {
     counters.dequeued++;
-    if (role != Role.ADVISORIES && core.events.wantsAny(EventType.MESSAGE_CONSUMED)) {
+    boolean watched =
+        role == Role.QUEUE
+            ? core.events.wants(EventType.MESSAGE_CONSUMED, name)
+            : role == Role.SUBSCRIPTION && core.events.wantsAny(EventType.MESSAGE_CONSUMED);
+    if (watched) {
       entry.removeAndRead(message -> announce(EventType.MESSAGE_CONSUMED, message, by));
     } else {
       entry.remove();

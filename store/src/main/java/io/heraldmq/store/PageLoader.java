@@ -63,26 +63,35 @@ final class PageLoader {
 
   /** Reads one message past the cache. Its entry may die meanwhile, and its space be reclaimed. */
   void readOnce(Page page, int slot, Consumer<Message> reader) {
-    Slots resident = page.slots;
-    long locator = resident == null ? Body.NOT_ON_DISK : resident.locators[slot];
-    Extent known = resident == null ? null : resident.extent(slot);
-    Extent stored = page.stored;
+    if (page.slots != null) {
+      readOnce(page.slots.locators[slot], page.slots.extent(slot), reader);
+      return;
+    }
+    Extent stored = requireNonNull(page.stored);
+    readOnce(
+        journal.isCommitted(page.newestGate) && page.durable.get(slot),
+        () -> {
+          Slots slots = readSlots(stored);
+          return readMessage(slots.locators[slot], slots.extent(slot));
+        },
+        reader);
+  }
+
+  void readOnce(long locator, Extent record, Consumer<Message> reader) {
+    readOnce(journal.isWritten(locator), () -> readMessage(locator, record), reader);
+  }
+
+  private void readOnce(boolean written, Worker.Job<Message> read, Consumer<Message> reader) {
     Worker.Job<Optional<Message>> job =
         () -> {
           try {
-            if (known != null) {
-              return Optional.of(readMessage(locator, known));
-            }
-            Slots slots = readSlots(requireNonNull(stored));
-            return Optional.of(readMessage(slots.locators[slot], slots.extent(slot)));
+            return Optional.of(read.run());
           } catch (StoreDamagedException | NoSuchFileException reclaimed) {
             return Optional.empty();
           }
         };
     admitOnceWritten(
-        resident == null
-            ? journal.isCommitted(page.newestGate) && page.durable.get(slot)
-            : journal.isWritten(locator),
+        written,
         () -> {
           cold.flush();
           worker.submit(

@@ -1,7 +1,9 @@
 package io.heraldmq.store;
 
+import io.heraldmq.message.Message;
 import io.heraldmq.store.disk.Disk;
 import io.heraldmq.store.log.Appender;
+import io.heraldmq.store.log.Extent;
 import io.heraldmq.store.log.Journal;
 import io.heraldmq.store.log.JournalReplay;
 import io.heraldmq.store.log.LocalLog;
@@ -10,6 +12,7 @@ import io.heraldmq.store.log.Worker;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -147,6 +150,17 @@ public final class Store {
     }
     if (body.holders == 0) {
       body.message = null;
+    }
+  }
+
+  /** Hands over the message, now or once it is read. One that cannot be read is left out. */
+  public void read(Body body, Consumer<Message> reader) {
+    if (body.message != null) {
+      reader.accept(body.message);
+    } else {
+      cache
+          .loader()
+          .readOnce(body.locator, new Extent(Math.abs(body.locator), body.recordBytes), reader);
     }
   }
 
