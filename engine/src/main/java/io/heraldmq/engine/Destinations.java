@@ -153,7 +153,11 @@ final class Destinations {
   }
 
   void register(Interest interest, List<Destination> names) {
-    names.stream().flatMap(name -> matching(name).stream()).distinct().forEach(interest::join);
+    names.stream()
+        .flatMap(name -> matching(name).stream())
+        .distinct()
+        .filter(place -> names.contains(place.name) || !collectsByWildcard(place))
+        .forEach(interest::join);
     List<DestinationPattern> patterns = wildcardsIn(names);
     if (!patterns.isEmpty()) {
       wildcards.put(interest, patterns);
@@ -204,6 +208,12 @@ final class Destinations {
     return Stream.concat(names.stream().map(places::get).filter(Objects::nonNull), wild)
         .distinct()
         .toList();
+  }
+
+  /** Such a queue is for those who name it exactly. A wider wildcard has a queue of its own. */
+  private boolean collectsByWildcard(Place place) {
+    return new DestinationPattern(place.name).hasWildcard()
+        && core.virtualDestinations.isConsumerQueue(place.name);
   }
 
   private static List<DestinationPattern> wildcardsIn(List<Destination> names) {
@@ -257,7 +267,7 @@ final class Destinations {
     core.virtualDestinations.onChanged(place.name);
     wildcards.forEach(
         (interest, patterns) -> {
-          if (matchesAny(patterns, place.name)) {
+          if (matchesAny(patterns, place.name) && !collectsByWildcard(place)) {
             interest.join(place);
           }
         });

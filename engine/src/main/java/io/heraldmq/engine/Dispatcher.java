@@ -53,7 +53,7 @@ final class Dispatcher extends Turns.Task {
   final Counters counters = new Counters();
   Policy policy;
 
-  /** Of a durable subscription: its client ID and name, with a dot between. */
+  /** Of a durable subscription: its client ID and name, with a colon between. */
   @Nullable String subscriber;
 
   private final Core core;

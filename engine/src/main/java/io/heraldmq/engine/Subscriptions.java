@@ -222,7 +222,7 @@ final class Subscriptions {
         terms.noLocal() ? () -> core.clients.connectionIdOf(name.clientId()) : null;
     var durable =
         new Durable(register(terms.destination(), core.store.backlog(id), selector, local), terms);
-    durable.subscription.dispatcher.subscriber = name.clientId() + "." + name.name();
+    durable.subscription.dispatcher.subscriber = name.clientId() + ":" + name.name();
     durables.put(name, durable);
     core.endpoints.add(1);
     return durable;

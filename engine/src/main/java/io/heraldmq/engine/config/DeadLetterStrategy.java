@@ -18,7 +18,7 @@ public record DeadLetterStrategy(
     /**
      * Null to drop the message.
      *
-     * @param subscriber the client ID and name of a durable subscription, with a dot between
+     * @param subscriber the client ID and name of a durable subscription, with a colon between
      */
     @Nullable Destination of(Destination source, @Nullable String subscriber);
 
