@@ -11,6 +11,7 @@ import io.heraldmq.store.Entry;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -83,6 +84,7 @@ final class DeadLetters {
       end(source, entry, message, cause, redelivery.deadLetterAfterLastTry());
     } else {
       entry.remove();
+      source.counters.dequeued++;
       retry(message, rule.get());
     }
   }
@@ -114,6 +116,13 @@ final class DeadLetters {
     if (!message.persistent()) {
       notes.put("originalDeliveryMode", "NON_PERSISTENT");
     }
+    // With its ID, a dead letter that someone sends back to its queue would be dropped as a repeat.
+    byte[] properties = message.properties();
+    Object onceId = MessageProperties.get(properties, SendOnce.PROPERTY);
+    if (onceId != null) {
+      notes.put("originalDuplicateId", onceId);
+      properties = MessageProperties.without(properties, Set.of(SendOnce.PROPERTY));
+    }
     long nowMillis = core.clock.epochMillis();
     long lifeMillis = strategyFor(message).expirationMillis();
     core.router.publishOwn(
@@ -123,7 +132,7 @@ final class DeadLetters {
             .persistent(true)
             .expiration(lifeMillis > 0 ? nowMillis + lifeMillis : 0)
             .redeliveryCount(0)
-            .properties(MessageProperties.with(message.properties(), notes))
+            .properties(MessageProperties.with(properties, notes))
             .build());
     announce(EventType.MESSAGE_DEAD_LETTERED, message, cause);
   }

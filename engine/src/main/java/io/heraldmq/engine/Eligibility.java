@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Which of a queue's consumers may take messages at all: one exclusive, or none just yet. */
 final class Eligibility {
+  // ActiveMQ's wait for a number of consumers, where the policy names no time.
+  private static final long DEFAULT_WAIT_MILLIS = 1_000;
+
   private final Dispatcher queue;
   private final List<Attachment> attachments;
   private @Nullable Attachment exclusive;
@@ -56,7 +59,7 @@ final class Eligibility {
     boolean due =
         held
             && ((consumers > 0 && queue.consumerCount() >= consumers)
-                || ((millis > 0 || consumers == 0) && steadyMillis - heldSinceMillis >= millis));
+                || steadyMillis - heldSinceMillis >= (millis > 0 ? millis : DEFAULT_WAIT_MILLIS));
     held &= !due;
     return due;
   }

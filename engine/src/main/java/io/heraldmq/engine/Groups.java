@@ -1,29 +1,31 @@
 package io.heraldmq.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import io.heraldmq.store.Cursor;
 import it.unimi.dsi.fastutil.HashCommon;
 import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
+import java.util.Iterator;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Which consumer of a queue each message group stays with. */
-final class Groups {
+final class Groups implements Forgetful {
   static final long NONE = 0;
 
-  // Past this, the groups that have rested longest may move to another consumer.
-  private static final int MOST_REMEMBERED = 100_000;
   private static final long NOTHING_SKIPPED = -1;
+
+  // A claim, its place in the table, and what is left of its last delivery.
+  private static final int CLAIM_BYTES = 240;
 
   private static final class Claim {
     final Attachment owner;
-    @Nullable Delivery lastDelivery;
+    Delivery lastDelivery;
 
     /** The rank of the last message that others have passed and the owner has yet to take. */
     long lastSkipped = NOTHING_SKIPPED;
 
-    Claim(Attachment owner) {
+    Claim(Attachment owner, Delivery firstDelivery) {
       this.owner = owner;
+      lastDelivery = firstDelivery;
     }
   }
 
@@ -65,11 +67,12 @@ final class Groups {
   void onDelivered(long group, long rank, int groupSequence, Attachment owner, Delivery delivery) {
     Claim claim = claims.getAndMoveToLast(group);
     if (claim == null) {
-      claim = new Claim(owner);
+      claim = new Claim(owner, delivery);
       claims.put(group, claim);
     }
     claim.lastDelivery = delivery;
-    if (claim.lastSkipped == rank) {
+    // An owner with a selector may have left some of them behind.
+    if (rank >= claim.lastSkipped && owner.selector == null) {
       claim.lastSkipped = NOTHING_SKIPPED;
     }
     if (groupSequence < 0) {
@@ -78,27 +81,38 @@ final class Groups {
         rewindAll.run();
       }
     }
-    forgetRested();
   }
 
   void onLeft(Attachment owner) {
-    boolean skipped =
-        claims.values().stream()
-            .anyMatch(claim -> claim.owner.equals(owner) && claim.lastSkipped != NOTHING_SKIPPED);
-    claims.values().removeIf(claim -> claim.owner.equals(owner));
-    if (skipped) {
-      rewindAll.run();
-    }
+    release(claim -> claim.owner.equals(owner), claims.size());
   }
 
-  private void forgetRested() {
-    // Two looks for each new group, so the table shrinks back even if some are still busy.
-    for (int looks = 0; looks < 2 && claims.size() > MOST_REMEMBERED; looks++) {
-      long oldest = claims.firstLongKey();
-      Claim claim = claims.getAndMoveToLast(oldest);
-      if (claim.lastSkipped == NOTHING_SKIPPED && requireNonNull(claim.lastDelivery).settled) {
-        claims.remove(oldest);
+  @Override
+  public long heapBytes() {
+    return (long) claims.size() * CLAIM_BYTES;
+  }
+
+  /** Only groups with nothing in flight, since those can move without a change of order. */
+  @Override
+  public void forgetOlderHalf() {
+    release(claim -> claim.lastDelivery.settled, claims.size() / 2);
+  }
+
+  /** Frees up to so many groups, those that have rested longest first. */
+  private void release(Predicate<Claim> which, int most) {
+    boolean skipped = false;
+    Iterator<Claim> oldestFirst = claims.values().iterator();
+    for (int left = most; left > 0 && oldestFirst.hasNext(); ) {
+      Claim claim = oldestFirst.next();
+      if (which.test(claim)) {
+        oldestFirst.remove();
+        skipped |= claim.lastSkipped != NOTHING_SKIPPED;
+        left--;
       }
+    }
+    claims.trim(2 * claims.size());
+    if (skipped) {
+      rewindAll.run();
     }
   }
 }

@@ -2,20 +2,30 @@ package io.heraldmq.engine;
 
 import io.heraldmq.engine.config.SlowConsumerStrategy;
 import io.heraldmq.message.Destination;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** What the engine looks after now and then: expiry, slow consumers, and things left unused. */
 final class Housekeeping {
+  private static final Logger LOG = LoggerFactory.getLogger(Housekeeping.class);
   private static final long PERIOD_MILLIS = 100;
+
+  // Message groups and topics' recent messages may each take this fraction of the heap.
+  private static final int HEAP_SHARES = 8;
 
   /** Since when a destination has been idle, and its count of messages then. */
   private record Idle(long sinceMillis, long activity) {}
 
   private final Core core;
+  private final long shareBytes = Runtime.getRuntime().maxMemory() / HEAP_SHARES;
+  private boolean warnedOfRecent;
   private Map<Place, Idle> idle = Map.of();
   private long lastMillis;
   private long idleCheckedMillis;
@@ -34,6 +44,7 @@ final class Housekeeping {
     core.destinations.forEachDispatcher(dispatcher -> dispatcher.onTick(steadyMillis));
     core.subscriptions.dispatchers().forEach(dispatcher -> dispatcher.onTick(steadyMillis));
     core.advisories.forgetOldEvents();
+    forgetThePast();
     if (core.policies.any(policy -> policy.slowConsumers() != null)) {
       checkPaces(steadyMillis);
     }
@@ -45,6 +56,43 @@ final class Housekeeping {
       idleCheckedMillis = steadyMillis;
       removeIdleDestinations(steadyMillis);
     }
+  }
+
+  private void forgetThePast() {
+    long nowMillis = core.clock.epochMillis();
+    List<Forgetful> groups = new ArrayList<>();
+    List<Forgetful> recent = new ArrayList<>();
+    for (Place place : core.destinations.all()) {
+      if (place instanceof Queue queue && queue.dispatcher.groups.heapBytes() > 0) {
+        groups.add(queue.dispatcher.groups);
+      } else if (place instanceof Topic topic && topic.recent.heapBytes() > 0) {
+        topic.recent.trim(topic.policy.recovery(), nowMillis);
+        recent.add(topic.recent);
+      }
+    }
+    cutToShare(groups);
+    if (cutToShare(recent) && !warnedOfRecent) {
+      warnedOfRecent = true;
+      LOG.warn(
+          "The topics' recovery policies ask for more than {} bytes, so the largest keep less. A larger heap allows more.",
+          shareBytes);
+    }
+  }
+
+  /** The largest give way. Returns whether any had to. */
+  private boolean cutToShare(List<Forgetful> holders) {
+    long bytes = holders.stream().mapToLong(Forgetful::heapBytes).sum();
+    if (bytes <= shareBytes) {
+      return false;
+    }
+    holders.sort(Comparator.comparingLong(Forgetful::heapBytes).reversed());
+    for (int i = 0; i < holders.size() && bytes > shareBytes; i++) {
+      Forgetful holder = holders.get(i);
+      bytes -= holder.heapBytes();
+      holder.forgetOlderHalf();
+      bytes += holder.heapBytes();
+    }
+    return true;
   }
 
   private void checkPaces(long steadyMillis) {

@@ -28,10 +28,8 @@ final class Intake {
     }
     EngineConfig config = core.config;
     long nowMillis = core.clock.epochMillis();
-    Message.Builder message = sent.toBuilder().brokerInTime(nowMillis);
-    if (transaction != null) {
-      message.originalTransactionId(transaction);
-    }
+    Message.Builder message =
+        sent.toBuilder().brokerInTime(nowMillis).originalTransactionId(transaction);
     if (config.populateUserId()) {
       message
           .userId(sender.name())

@@ -16,8 +16,10 @@ final class Pace {
   private long ackCountAtLastLook;
   private long lastAckMillis;
   private long checkedMillis;
-  private long slowChecks;
+  private long slowSinceMillis;
+  private long silentChecks;
   private long slowSpells;
+  private boolean spellCounted;
 
   Pace(Core core, Consumer consumer) {
     this.core = core;
@@ -46,6 +48,8 @@ final class Pace {
       slow = false;
     } else if (behind && !slow && consumer.prefetch() > 0) {
       slow = true;
+      slowSinceMillis = core.clock.steadyMillis();
+      spellCounted = false;
       String reason =
           "its prefetch of %d is full, and more is waiting".formatted(consumer.prefetch());
       core.events.accept(
@@ -64,23 +68,44 @@ final class Pace {
       return;
     }
     checkedMillis = steadyMillis;
-    long silentMillis = steadyMillis - lastAckMillis;
-    // A queue's consumer that works steadily through a long backlog is not at fault.
-    boolean stuck =
-        consumer.details.destination().isTopic() || silentMillis >= strategy.checkPeriodMillis();
-    boolean slowNow =
-        strategy.maxAckAgeMillis() > 0 ? silentMillis > strategy.maxAckAgeMillis() : slow && stuck;
-    slowChecks = slowNow ? slowChecks + 1 : 0;
-    slowSpells += slowChecks == 1 ? 1 : 0;
-    boolean tooLong =
-        strategy.maxSlowMillis() > 0
-            && slowChecks * strategy.checkPeriodMillis() >= strategy.maxSlowMillis();
-    boolean tooOften = strategy.maxSlowCount() > 0 && slowSpells >= strategy.maxSlowCount();
-    if (tooLong || tooOften) {
+    boolean atFault =
+        strategy.maxAckAgeMillis() > 0
+            ? hasStoppedAcknowledging(strategy, steadyMillis)
+            : hasFallenBehind(strategy, steadyMillis);
+    if (atFault) {
       consumer.client.abort(
           consumer,
           "it was too slow for the policy of " + consumer.details.destination(),
           strategy.abortConnection());
     }
+  }
+
+  /** As in ActiveMQ, each check in a row that finds it silent counts as one time and one period. */
+  private boolean hasStoppedAcknowledging(SlowConsumerStrategy strategy, long steadyMillis) {
+    boolean silent = steadyMillis - lastAckMillis > strategy.maxAckAgeMillis();
+    silentChecks = silent ? silentChecks + 1 : 0;
+    return exceeds(strategy, silentChecks * strategy.checkPeriodMillis(), silentChecks);
+  }
+
+  private boolean hasFallenBehind(SlowConsumerStrategy strategy, long steadyMillis) {
+    long sinceMillis = slowSinceMillis;
+    if (consumer.details.destination().isQueue()) {
+      // One that works steadily through a long backlog is not at fault.
+      sinceMillis = Math.max(sinceMillis, lastAckMillis);
+      if (consumer.freeWindow() > 0 || steadyMillis - sinceMillis < strategy.checkPeriodMillis()) {
+        spellCounted = false;
+        return false;
+      }
+    }
+    if (slow && !spellCounted) {
+      spellCounted = true;
+      slowSpells++;
+    }
+    return slow && exceeds(strategy, steadyMillis - sinceMillis, slowSpells);
+  }
+
+  private static boolean exceeds(SlowConsumerStrategy strategy, long slowMillis, long slowCount) {
+    return (strategy.maxSlowMillis() > 0 && slowMillis >= strategy.maxSlowMillis())
+        || (strategy.maxSlowCount() > 0 && slowCount >= strategy.maxSlowCount());
   }
 }

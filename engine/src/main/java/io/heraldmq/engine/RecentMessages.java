@@ -7,7 +7,7 @@ import java.util.ArrayDeque;
 import java.util.List;
 
 /** A topic's latest messages, for subscribers that ask to start in the past. */
-final class RecentMessages {
+final class RecentMessages implements Forgetful {
   record Recent(Message message, Placement placement) {}
 
   private final ArrayDeque<Recent> messages = new ArrayDeque<>(0);
@@ -24,13 +24,30 @@ final class RecentMessages {
     return List.copyOf(messages);
   }
 
-  private void trim(RecoveryPolicy policy, long nowMillis) {
+  @Override
+  public long heapBytes() {
+    return bytes;
+  }
+
+  @Override
+  public void forgetOlderHalf() {
+    long keptBytes = bytes / 2;
+    while (bytes > keptBytes) {
+      removeOldest();
+    }
+  }
+
+  void trim(RecoveryPolicy policy, long nowMillis) {
     while (!messages.isEmpty()
         && (messages.size() > policy.maxMessages()
             // The latest stays whatever its size: it may be all that a subscriber wants.
             || (bytes > policy.maxBytes() && messages.size() > 1)
             || nowMillis - messages.peek().message().brokerInTime() > policy.maxAgeMillis())) {
-      bytes -= messages.remove().message().footprintBytes();
+      removeOldest();
     }
+  }
+
+  private void removeOldest() {
+    bytes -= messages.remove().message().footprintBytes();
   }
 }

@@ -13,6 +13,7 @@ import io.heraldmq.store.Cursor;
 import io.heraldmq.store.Placement;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Delivers messages later. A job is a backlog entry whose deadline is its next time, so a million
@@ -51,9 +52,12 @@ final class Scheduler extends Turns.Task {
     book = () -> core.turns.book(this);
   }
 
-  /** Whether a job with this group number could have this ID. */
-  static boolean mayHaveId(long group, String jobId) {
-    return (group & ~COUNT_MASK) == groupOf(jobId);
+  static long hashOf(@Nullable String jobId) {
+    return hashIn(Groups.keyOf(jobId));
+  }
+
+  static long hashIn(long group) {
+    return group & ~COUNT_MASK;
   }
 
   /** The way to the scheduler if the message asks for it, and else the given legs. */
@@ -76,7 +80,9 @@ final class Scheduler extends Turns.Task {
     Message message = requireNonNull(body.message());
     var placement =
         new Placement(
-            SCHEDULED_LANE, firstDue(scheduleOf(message)), groupOf(message.id().toString()));
+            SCHEDULED_LANE,
+            firstDue(scheduleOf(message), core.clock.epochMillis()),
+            hashOf(message.id().toString()));
     var copy =
         new Routing.Copy(
             place.name, body.isPersistent() ? body : new Body(message, true), place.dispatchers());
@@ -89,12 +95,16 @@ final class Scheduler extends Turns.Task {
 
   void retryLater(Message message, long delayMillis) {
     long due = core.clock.epochMillis() + delayMillis;
-    jobs.add(
-        new Body(message), new Placement(RETRY_LANE, due, groupOf(message.id().toString())), 0);
+    jobs.add(new Body(message), new Placement(RETRY_LANE, due, hashOf(message.id().toString())), 0);
   }
 
   void onTick() {
-    if (jobs.mayHaveDue(core.clock.epochMillis() + 1)) {
+    resume();
+    requests.resume();
+  }
+
+  void resume() {
+    if (jobs.mayHaveDue(requests.fireBeforeMillis(core.clock.epochMillis()))) {
       book.run();
     }
   }
@@ -102,19 +112,30 @@ final class Scheduler extends Turns.Task {
   @Override
   public void run() {
     long nowMillis = core.clock.epochMillis();
-    // A recurring job that fired now would slip behind a request's back.
-    for (int fired = 0; !requests.isBusy() && jobs.mayHaveDue(nowMillis + 1); fired++) {
-      if (fired == JOBS_PER_TURN) {
-        book.run();
-        return;
+    long beforeMillis = requests.fireBeforeMillis(nowMillis);
+    for (int fired = 0; fired < JOBS_PER_TURN; fired++) {
+      Cursor.Step step = findDue(beforeMillis);
+      if (step == Cursor.Step.END) {
+        requests.resume();
       }
-      if (earliest.locate(book) != Cursor.Step.FOUND
-          || earliest.deadlineMillis() > nowMillis
-          || earliest.load(book) != Cursor.Step.FOUND) {
+      if (step != Cursor.Step.FOUND) {
         return;
       }
       fire(nowMillis);
+      if (core.store.isBehind()) {
+        // The next tick goes on.
+        return;
+      }
     }
+    book.run();
+  }
+
+  private Cursor.Step findDue(long beforeMillis) {
+    Cursor.Step step = jobs.mayHaveDue(beforeMillis) ? earliest.locate(book) : Cursor.Step.END;
+    if (step != Cursor.Step.FOUND) {
+      return step;
+    }
+    return earliest.deadlineMillis() < beforeMillis ? earliest.load(book) : Cursor.Step.END;
   }
 
   private void fire(long nowMillis) {
@@ -139,7 +160,7 @@ final class Scheduler extends Turns.Task {
       return;
     }
     long deliveries = ((group & COUNT_MASK) + 1) & COUNT_MASK;
-    long idHash = group & ~COUNT_MASK;
+    long idHash = hashIn(group);
     if (schedule.continuesAfter(deliveries)) {
       jobs.add(
           body,
@@ -147,7 +168,7 @@ final class Scheduler extends Turns.Task {
               SCHEDULED_LANE, schedule.nextDue(dueMillis, nowMillis), idHash | deliveries),
           0);
     } else if (schedule.cron() != null) {
-      jobs.add(body, new Placement(SCHEDULED_LANE, firstDue(schedule), idHash), 0);
+      jobs.add(body, new Placement(SCHEDULED_LANE, nextBurst(schedule, nowMillis), idHash), 0);
     }
     Message message = occurrence(job, schedule, nowMillis);
     if (schedule.recurs()) {
@@ -170,9 +191,14 @@ final class Scheduler extends Turns.Task {
     return (schedule.recurs() ? message.id(core.newMessageId()) : message).build();
   }
 
-  private long firstDue(Schedule schedule) {
+  /** A delay that is longer than the gaps between a cron text's times must not skip any of them. */
+  private long nextBurst(Schedule schedule, long nowMillis) {
+    return firstDue(schedule, nowMillis - schedule.delayMillis());
+  }
+
+  private long firstDue(Schedule schedule, long fromMillis) {
     try {
-      return schedule.firstDue(core.clock.epochMillis(), core.clock.zone());
+      return schedule.firstDue(fromMillis, core.clock.zone());
     } catch (BadScheduleException e) {
       throw new IllegalStateException("A cron text that had a next time has none", e);
     }
@@ -184,9 +210,5 @@ final class Scheduler extends Turns.Task {
     } catch (BadScheduleException e) {
       throw new IllegalStateException("A schedule that was accepted is no longer valid", e);
     }
-  }
-
-  private static long groupOf(String jobId) {
-    return Groups.keyOf(jobId) & ~COUNT_MASK;
   }
 }

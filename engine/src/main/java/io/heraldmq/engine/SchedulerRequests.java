@@ -9,18 +9,31 @@ import io.heraldmq.store.Cursor;
 import java.util.ArrayDeque;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Browses and removes jobs, one request after another, each in slices. */
+/**
+ * Browses and removes jobs, one request after another, each in slices. Requests and jobs take their
+ * turns in order of time, so neither starves the other.
+ */
 final class SchedulerRequests extends Turns.Task implements Service {
+  private static final Logger LOG = LoggerFactory.getLogger(SchedulerRequests.class);
   private static final int JOBS_PER_TURN = 4_096;
   private static final int MOST_WAITING = 10_000;
 
-  /** It covers the jobs that were there when it came, and whose next time is in its window. */
+  /**
+   * It covers the jobs whose next time is in its window.
+   *
+   * @param replies null to remove them
+   * @param jobsOnArrival for a removal of all, which must spare the jobs that are sent after it
+   */
   private record Request(
-      Cursor cursor,
+      long arrivedMillis,
       Access access,
-      @Nullable Destination replyTo,
+      @Nullable Replies replies,
       @Nullable String jobId,
+      long jobHash,
+      @Nullable Cursor jobsOnArrival,
       long fromMillis,
       long toMillis,
       Runnable done) {}
@@ -30,14 +43,30 @@ final class SchedulerRequests extends Turns.Task implements Service {
   private final ArrayDeque<Request> waiting = new ArrayDeque<>();
   private final Runnable book;
 
+  /** The first request's place among the jobs, once it has begun. */
+  private @Nullable Cursor scan;
+
+  private int openCursors;
+
   SchedulerRequests(Core core, Backlog jobs) {
     this.core = core;
     this.jobs = jobs;
     book = () -> core.turns.book(this);
   }
 
-  boolean isBusy() {
-    return !waiting.isEmpty();
+  /** Only the jobs that are due before this time may fire. */
+  long fireBeforeMillis(long nowMillis) {
+    if (openCursors > 0) {
+      // A recurring job that fired now would slip behind a cursor's end.
+      return 0;
+    }
+    return waiting.isEmpty() ? nowMillis + 1 : Math.min(nowMillis, waiting.peek().arrivedMillis());
+  }
+
+  void resume() {
+    if (!waiting.isEmpty()) {
+      book.run();
+    }
   }
 
   @Override
@@ -47,108 +76,125 @@ final class SchedulerRequests extends Turns.Task implements Service {
 
   @Override
   public void handle(Message message, Client sender, Runnable done) throws Refusal {
-    Map<String, @Nullable Object> properties = MessageProperties.decode(message.properties());
-    Destination replyTo = null;
-    String jobId = null;
-    switch (String.valueOf(properties.get("AMQ_SCHEDULER_ACTION"))) {
-      case "BROWSE" -> {
-        replyTo = required(message.replyTo(), "BROWSE needs a JMSReplyTo");
-        core.router.legsOf(replyTo, sender);
-      }
-      case "REMOVE" ->
-          jobId =
-              required(properties.get(Scheduler.JOB_ID), "REMOVE needs a " + Scheduler.JOB_ID)
-                  .toString();
-      case "REMOVEALL" -> {}
-      default -> throw invalid("AMQ_SCHEDULER_ACTION must be BROWSE, REMOVE or REMOVEALL");
-    }
-    long from = time(properties, "ACTION_START_TIME", Long.MIN_VALUE);
-    long to = time(properties, "ACTION_END_TIME", Long.MAX_VALUE);
     if (waiting.size() >= MOST_WAITING) {
       throw new Refusal(Refusal.Kind.NO_SPACE, "Too many requests are waiting for the scheduler");
     }
-    waiting.add(new Request(jobs.browsingCursor(), sender.access, replyTo, jobId, from, to, done));
+    long from = time(message, "ACTION_START_TIME", Long.MIN_VALUE);
+    long to = time(message, "ACTION_END_TIME", Long.MAX_VALUE);
+    Replies replies = null;
+    String jobId = null;
+    Cursor jobsOnArrival = null;
+    switch (String.valueOf(MessageProperties.get(message.properties(), "AMQ_SCHEDULER_ACTION"))) {
+      case "BROWSE" -> replies = new Replies(core, message, sender);
+      case "REMOVE" -> jobId = jobIdOf(message);
+      case "REMOVEALL" -> jobsOnArrival = openCursor();
+      default -> throw invalid("AMQ_SCHEDULER_ACTION must be BROWSE, REMOVE or REMOVEALL");
+    }
+    long nowMillis = core.clock.epochMillis();
+    long jobHash = Scheduler.hashOf(jobId);
+    waiting.add(
+        new Request(
+            nowMillis, sender.access, replies, jobId, jobHash, jobsOnArrival, from, to, done));
     book.run();
   }
 
   @Override
   public void run() {
     for (int steps = 0; !waiting.isEmpty(); steps++) {
-      if (steps == JOBS_PER_TURN || core.store.isBehind()) {
+      if (steps == JOBS_PER_TURN) {
         book.run();
         return;
       }
-      Cursor.Step step = advance(waiting.peek());
-      if (step == Cursor.Step.LOADING) {
-        return;
-      } else if (step == Cursor.Step.END) {
+      Request request = waiting.peek();
+      if (scan == null) {
+        if (jobs.mayHaveDue(fireBeforeMillis(core.clock.epochMillis()))) {
+          break;
+        }
+        scan = request.jobsOnArrival() != null ? request.jobsOnArrival() : openCursor();
+      }
+      Cursor.Step step = advance(request, scan);
+      if (step == Cursor.Step.END) {
+        scan = null;
+        openCursors--;
         waiting.remove().done().run();
+      } else if (step == Cursor.Step.LOADING || core.store.isBehind()) {
+        return;
       }
     }
-    core.scheduler.onTick();
+    core.scheduler.resume();
   }
 
-  private Cursor.Step advance(Request request) {
-    Cursor cursor = request.cursor();
+  private Cursor openCursor() {
+    openCursors++;
+    return jobs.browsingCursor();
+  }
+
+  private Cursor.Step advance(Request request, Cursor cursor) {
     Cursor.Step step = cursor.locate(book);
     if (step != Cursor.Step.FOUND) {
       return step;
     }
-    String jobId = request.jobId();
     if (cursor.deadlineMillis() < request.fromMillis()
         || cursor.deadlineMillis() > request.toMillis()
-        || (jobId != null && !Scheduler.mayHaveId(cursor.group(), jobId))) {
+        || (request.jobId() != null && Scheduler.hashIn(cursor.group()) != request.jobHash())) {
       cursor.skip();
       return step;
     }
     step = cursor.load(book);
-    if (step == Cursor.Step.FOUND) {
-      act(request, cursor, cursor.message());
+    if (step != Cursor.Step.FOUND) {
+      return step;
     }
-    return step;
+    Replies replies = request.replies();
+    return replies != null ? show(request, cursor, replies) : remove(request, cursor);
   }
 
-  private void act(Request request, Cursor cursor, Message job) {
-    Destination replyTo = request.replyTo();
-    Grants.Right needed = replyTo != null ? Grants.Right.READ : Grants.Right.WRITE;
-    boolean covered =
-        request.access().allows(needed, job.destination())
-            && (request.jobId() == null || request.jobId().equals(job.id().toString()));
-    if (covered && replyTo == null) {
-      cursor.take().remove();
-      return;
+  private static Cursor.Step remove(Request request, Cursor cursor) {
+    Message job = cursor.message();
+    String jobId = request.jobId();
+    if (!request.access().allows(Grants.Right.WRITE, job.destination())
+        || (jobId != null && !jobId.equals(job.id().toString()))) {
+      cursor.skip();
+      return Cursor.Step.FOUND;
     }
+    cursor.take().remove();
+    return jobId == null ? Cursor.Step.FOUND : Cursor.Step.END;
+  }
+
+  private static Cursor.Step show(Request request, Cursor cursor, Replies replies) {
+    Message job = cursor.message();
     cursor.skip();
-    if (covered && replyTo != null) {
-      core.router.publishOwn(
+    Refusal full = replies.lackOfSpace();
+    if (full != null) {
+      LOG.warn("A browse of the scheduled messages was cut short: {}", full.getMessage());
+      return Cursor.Step.END;
+    }
+    if (request.access().allows(Grants.Right.READ, job.destination())) {
+      replies.send(
           job.toBuilder()
-              .id(core.newMessageId())
-              .destination(replyTo)
               .originalDestination(job.destination())
-              .persistent(false)
               .expiration(0)
               .properties(
                   MessageProperties.with(
-                      job.properties(), Map.of(Scheduler.JOB_ID, job.id().toString())))
-              .build());
+                      job.properties(), Map.of(Scheduler.JOB_ID, job.id().toString()))));
     }
+    return Cursor.Step.FOUND;
   }
 
-  private static long time(Map<String, @Nullable Object> properties, String name, long absent)
-      throws Refusal {
-    Object value = properties.get(name);
+  private static String jobIdOf(Message message) throws Refusal {
+    if (MessageProperties.get(message.properties(), Scheduler.JOB_ID) instanceof String id
+        && id.length() <= 2 * Engine.LONGEST_ID) {
+      return id;
+    }
+    throw invalid("REMOVE needs a job's ID in the property " + Scheduler.JOB_ID);
+  }
+
+  private static long time(Message message, String name, long absent) throws Refusal {
+    Object value = MessageProperties.get(message.properties(), name);
     try {
       return value == null ? absent : Long.parseLong(value.toString().strip());
     } catch (NumberFormatException e) {
       throw invalid(name + " must be a time in milliseconds, but is '" + value + "'");
     }
-  }
-
-  private static <T> T required(@Nullable T value, String ifAbsent) throws Refusal {
-    if (value == null) {
-      throw invalid(ifAbsent);
-    }
-    return value;
   }
 
   private static Refusal invalid(String text) {

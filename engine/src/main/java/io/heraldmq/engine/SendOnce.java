@@ -27,10 +27,9 @@ import java.util.Map;
 final class SendOnce {
   static final long NONE = 0;
 
-  private static final String PROPERTY = "_AMQ_DUPL_ID";
+  static final String PROPERTY = "_AMQ_DUPL_ID";
   private static final String KEY = "once/";
   private static final int CHUNK_KEYS = 64;
-  private static final int MOST_KEYS = 1_000_000;
 
   /** A catalog entry's worth of keys. */
   private record Chunk(long number, LongArrayList keys) {}
@@ -45,8 +44,8 @@ final class SendOnce {
   private final Core core;
   private final MessageDigest digest;
   private final Map<Name, Window> windows = new HashMap<>();
+  private final Quota keyCount = new Quota("send-once IDs", 256);
   private long nextChunk;
-  private long keyCount;
 
   SendOnce(Core core) {
     this.core = core;
@@ -75,7 +74,7 @@ final class SendOnce {
                 }
                 window.chunks.add(chunk);
                 window.keys.addAll(chunk.keys());
-                keyCount += chunk.keys().size();
+                keyCount.add(chunk.keys().size());
                 nextChunk = Math.max(nextChunk, chunk.number() + 1);
               }
             });
@@ -111,7 +110,7 @@ final class SendOnce {
     }
     Chunk chunk = window.chunks.getLast();
     chunk.keys().add(key);
-    keyCount++;
+    keyCount.add(1);
     if (stored) {
       var out = new ByteWriter();
       NameFormat.write(out, destination);
@@ -122,7 +121,7 @@ final class SendOnce {
         >= core.config.sendOnceWindow()) {
       forgetOldest(window);
     }
-    if (keyCount > MOST_KEYS) {
+    if (keyCount.isSpent()) {
       forgetOldest(
           Collections.max(windows.values(), Comparator.comparingInt(each -> each.keys.size())));
     }
@@ -130,6 +129,10 @@ final class SendOnce {
   }
 
   void onRemoved(Destination destination) {
+    if (destination.equals(Schedules.NAME)) {
+      // That window is the scheduler's, which is never removed.
+      return;
+    }
     for (boolean stored : List.of(true, false)) {
       Window window = windows.remove(new Name(destination, stored));
       while (window != null && !window.chunks.isEmpty()) {
@@ -141,7 +144,7 @@ final class SendOnce {
   private void forgetOldest(Window window) {
     Chunk chunk = window.chunks.removeFirst();
     chunk.keys().forEach((long key) -> window.keys.remove(key));
-    keyCount -= chunk.keys().size();
+    keyCount.add(-chunk.keys().size());
     core.store.delete(KEY + chunk.number());
   }
 }

@@ -1,6 +1,8 @@
 package io.heraldmq.engine;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 
 import io.heraldmq.engine.config.Grants;
 import io.heraldmq.message.BodyType;
@@ -9,11 +11,9 @@ import io.heraldmq.message.Destination;
 import io.heraldmq.message.Message;
 import io.heraldmq.message.MessageProperties;
 import io.heraldmq.store.Store;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Answers requests to {@code ActiveMQ.Statistics.*} with map messages, under ActiveMQ's keys. */
@@ -45,61 +45,55 @@ final class Statistics implements Service {
 
   @Override
   public void handle(Message request, Client sender, Runnable done) throws Refusal {
-    Destination replyTo = request.replyTo();
-    if (replyTo == null) {
-      throw new Refusal(
-          Refusal.Kind.INVALID_MESSAGE, "A request for statistics needs a JMSReplyTo");
-    }
-    core.router.legsOf(replyTo, sender);
-    for (Map<String, Object> report : reports(request, sender.access)) {
-      core.router.publishOwn(
-          Message.builder(core.newMessageId(), replyTo)
-              .bodyType(BodyType.MAP)
-              .content(MessageProperties.encode(report))
-              .correlationId(request.correlationId())
-              .type("Advisory")
-              .timestamp(core.clock.epochMillis())
-              .brokerInTime(core.clock.epochMillis())
-              .build());
-    }
+    var replies = new Replies(core, request, sender);
+    long nowMillis = core.clock.epochMillis();
+    reports(request, sender.access)
+        .forEach(
+            report ->
+                replies.send(
+                    Message.builder(request.id(), replies.destination)
+                        .bodyType(BodyType.MAP)
+                        .content(MessageProperties.encode(report))
+                        .correlationId(request.correlationId())
+                        .type("Advisory")
+                        .timestamp(nowMillis)
+                        .brokerInTime(nowMillis)));
     done.run();
   }
 
-  private List<Map<String, Object>> reports(Message request, Access access) {
+  /** Each is made as it is taken, since there may be tens of thousands. */
+  private Stream<Map<String, Object>> reports(Message request, Access access) {
     String address = request.destination().name();
-    List<Map<String, Object>> reports = new ArrayList<>();
     if (address.startsWith(BROKER)) {
-      reports.add(ofBroker());
-    } else if (address.startsWith(SUBSCRIPTION)) {
-      core.clients.all().stream()
+      return Stream.of(ofBroker());
+    }
+    if (address.startsWith(SUBSCRIPTION)) {
+      return core.clients.all().stream()
           .flatMap(client -> client.consumers().stream())
           .filter(
               consumer ->
                   !consumer.isBuiltInWatcher()
                       && access.allows(Grants.Right.READ, consumer.details.destination()))
-          .forEach(consumer -> reports.add(ofConsumer(consumer)));
-    } else {
-      String query =
-          address
-              .substring(DESTINATION.length())
-              .replace("." + END_MARK, "")
-              .replaceFirst("^\\.", "");
-      core.destinations.matching(new Destination(request.destination().kind(), query)).stream()
-          .filter(
-              place ->
-                  access.allows(Grants.Right.READ, place.name)
-                      || access.allows(Grants.Right.WRITE, place.name))
-          .forEach(place -> reports.add(ofPlace(place)));
-      if (address.endsWith(END_MARK)
-          || MessageProperties.get(request.properties(), END_MARK) != null) {
-        reports.add(Map.of());
-      }
+          .map(this::ofConsumer);
     }
-    return reports;
+    String query =
+        address.substring(DESTINATION.length()).replace(END_MARK, "").replaceAll("^\\.|\\.$", "");
+    Map<Destination, Long> producers =
+        core.clients.producedDestinations().collect(groupingBy(name -> name, counting()));
+    Stream<Map<String, Object>> reports =
+        core.destinations.matching(new Destination(request.destination().kind(), query)).stream()
+            .filter(
+                place ->
+                    access.allows(Grants.Right.READ, place.name)
+                        || access.allows(Grants.Right.WRITE, place.name))
+            .map(place -> ofPlace(place, producers.getOrDefault(place.name, 0L)));
+    boolean marked =
+        address.endsWith(END_MARK) || MessageProperties.get(request.properties(), END_MARK) != null;
+    return marked ? Stream.concat(reports, Stream.of(Map.of())) : reports;
   }
 
-  private Map<String, Object> ofPlace(Place place) {
-    Map<String, Object> report = common(place.dispatchers(), place.name::equals);
+  private Map<String, Object> ofPlace(Place place, long producerCount) {
+    Map<String, Object> report = common(place.dispatchers(), producerCount);
     report.put("destinationName", place.name.toString());
     if (place instanceof Topic topic) {
       report.put("enqueueCount", topic.publishedCount());
@@ -121,7 +115,7 @@ final class Statistics implements Service {
         common(
             Stream.concat(core.destinations.dispatchers(), core.subscriptions.dispatchers())
                 .toList(),
-            any -> true);
+            core.clients.producedDestinations().count());
     Store.Usage usage = core.store.usage();
     putUsage(report, "memory", usage.memoryBytes(), core.store.cacheBytes());
     putUsage(report, "store", usage.journalBytes(), core.store.limits().journalBytes());
@@ -130,13 +124,11 @@ final class Statistics implements Service {
     return report;
   }
 
-  private Map<String, Object> common(List<Dispatcher> backlogs, Predicate<Destination> produced) {
+  private Map<String, Object> common(List<Dispatcher> backlogs, long producerCount) {
     var sum = new Counters();
     backlogs.forEach(each -> sum.addAll(each.counters));
     long size = backlogs.stream().mapToLong(each -> each.backlog.size()).sum();
-    Map<String, Object> report = new LinkedHashMap<>();
-    report.put("brokerName", core.origin().brokerName());
-    report.put("brokerId", core.origin().brokerId());
+    Map<String, Object> report = newReport();
     report.put("size", size);
     report.put("enqueueCount", sum.enqueued);
     report.put("dequeueCount", sum.dequeued);
@@ -150,13 +142,13 @@ final class Statistics implements Service {
     report.put("maxEnqueueTime", (double) sum.longestWaitMillis);
     report.put("minEnqueueTime", (double) sum.shortestWaitMillis);
     report.put("consumerCount", backlogs.stream().mapToLong(Dispatcher::consumerCount).sum());
-    report.put("producerCount", core.clients.producedDestinations().filter(produced).count());
+    report.put("producerCount", producerCount);
     return report;
   }
 
-  private static Map<String, Object> ofConsumer(Consumer consumer) {
+  private Map<String, Object> ofConsumer(Consumer consumer) {
     ConsumerDetails details = consumer.details;
-    Map<String, Object> report = new LinkedHashMap<>();
+    Map<String, Object> report = newReport();
     report.put("destinationName", details.destination().toString());
     report.put("clientId", consumer.client.details().clientId());
     report.put("connectionId", details.id().connectionId());
@@ -166,9 +158,17 @@ final class Statistics implements Service {
     report.put("dispatchedCounter", consumer.deliveredCount());
     report.put("dispatchedQueueSize", consumer.unacknowledgedCount());
     report.put("dequeueCounter", consumer.deliveredCount() - consumer.unacknowledgedCount());
+    report.put("maximumPendingMessageLimit", details.pendingLimit());
     report.put("exclusive", details.exclusive());
     report.put("retroactive", details.retroactive());
     report.put("slowConsumer", consumer.pace.isSlow());
+    return report;
+  }
+
+  private Map<String, Object> newReport() {
+    Map<String, Object> report = new LinkedHashMap<>();
+    report.put("brokerName", core.origin().brokerName());
+    report.put("brokerId", core.origin().brokerId());
     return report;
   }
 

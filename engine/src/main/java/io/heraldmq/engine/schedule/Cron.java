@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.time.zone.ZoneOffsetTransition;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
@@ -58,6 +59,17 @@ public final class Cron {
 
   /** The first matching minute after the given time. One that a clock change skips runs late. */
   public long nextAfter(long epochMillis, ZoneId zone) throws BadScheduleException {
+    long next = nextOnWallClock(epochMillis, zone);
+    ZoneOffsetTransition change = zone.getRules().nextTransition(Instant.ofEpochMilli(epochMillis));
+    if (change == null || !change.isOverlap() || hours.cardinality() < 24) {
+      return next;
+    }
+    // What runs in every hour also runs in the one that a clock change repeats.
+    long changeMillis = change.getInstant().toEpochMilli();
+    return Math.min(next, nextOnWallClock(changeMillis - 1, change.getOffsetAfter()));
+  }
+
+  private long nextOnWallClock(long epochMillis, ZoneId zone) throws BadScheduleException {
     ZonedDateTime now = Instant.ofEpochMilli(epochMillis).atZone(zone);
     for (int days = 0; days <= MOST_DAYS_AHEAD && !minutes.isEmpty(); days++) {
       LocalDate day = now.toLocalDate().plusDays(days);

@@ -69,6 +69,17 @@ class CronTest {
         .isEqualTo(millis("2027-11-01T02:30+01:00"));
   }
 
+  @Test
+  void aTimeInEveryHourAlsoRunsInTheHourThatComesTwice() throws Exception {
+    var halfHourly = new Cron("*/30 * * * *");
+    long time = millis("2027-10-31T01:30+02:00");
+    for (int i = 0; i < 8; i++) {
+      long next = halfHourly.nextAfter(time, ZoneId.of("Europe/Berlin"));
+      assertThat(next - time).isEqualTo(30 * 60_000);
+      time = next;
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
