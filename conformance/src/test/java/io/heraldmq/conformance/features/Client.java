@@ -1,0 +1,76 @@
+package io.heraldmq.conformance.features;
+
+import jakarta.jms.Connection;
+import jakarta.jms.DeliveryMode;
+import jakarta.jms.Destination;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageConsumer;
+import jakarta.jms.MessageProducer;
+import jakarta.jms.Session;
+import jakarta.jms.TextMessage;
+import jakarta.jms.Topic;
+import java.io.IOException;
+import java.net.Socket;
+import org.apache.activemq.ActiveMQConnection;
+import org.apache.activemq.command.ActiveMQMessage;
+
+/** One connection with one session. Every send waits for the broker's answer. */
+final class Client {
+  final ActiveMQConnection connection;
+  final Session session;
+  final MessageProducer producer;
+
+  Client(Connection connection, int sessionMode) throws JMSException {
+    this.connection = (ActiveMQConnection) connection;
+    this.connection.setAlwaysSyncSend(true);
+    session = connection.createSession(sessionMode == Session.SESSION_TRANSACTED, sessionMode);
+    producer = session.createProducer(null);
+  }
+
+  Client nonPersistent() throws JMSException {
+    producer.setDeliveryMode(DeliveryMode.NON_PERSISTENT);
+    return this;
+  }
+
+  Client timeToLive(long millis) throws JMSException {
+    producer.setTimeToLive(millis);
+    return this;
+  }
+
+  /** Sends a text with properties given as name, value, name, value... */
+  Message send(Destination destination, String text, Object... properties) throws JMSException {
+    TextMessage message = session.createTextMessage(text);
+    for (int i = 0; i < properties.length; i += 2) {
+      message.setObjectProperty((String) properties[i], properties[i + 1]);
+    }
+    producer.send(destination, message);
+    return message;
+  }
+
+  /** As {@link #send}, past the stock client's own checks of a schedule, which others lack. */
+  void sendUnchecked(Destination destination, String text, Object... properties) throws Exception {
+    var message = (ActiveMQMessage) session.createTextMessage(text);
+    for (int i = 0; i < properties.length; i += 2) {
+      message.setProperty((String) properties[i], properties[i + 1]);
+    }
+    producer.send(destination, message);
+  }
+
+  MessageConsumer consume(Destination destination) throws JMSException {
+    return session.createConsumer(destination);
+  }
+
+  MessageConsumer consume(Destination destination, String selector) throws JMSException {
+    return session.createConsumer(destination, selector);
+  }
+
+  MessageConsumer subscribe(Topic topic, String subscriptionName) throws JMSException {
+    return session.createDurableSubscriber(topic, subscriptionName);
+  }
+
+  /** Drops the socket without a goodbye, as a crashed process would. */
+  void crash() throws IOException {
+    connection.getTransport().narrow(Socket.class).close();
+  }
+}
