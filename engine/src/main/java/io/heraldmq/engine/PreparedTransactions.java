@@ -115,8 +115,7 @@ final class PreparedTransactions {
             .map(dispatchers::get)
             .filter(Objects::nonNull)
             .toList();
-    return new Routing(
-        null, placement, onceKey, List.of(new Routing.Copy(destination, body, takers)));
+    return new Routing(placement, onceKey, List.of(new Routing.Copy(destination, body, takers)));
   }
 
   private static void restoreConsumed(

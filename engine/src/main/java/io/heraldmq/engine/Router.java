@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.heraldmq.engine.advisory.AdvisoryNames;
 import io.heraldmq.engine.event.Event;
 import io.heraldmq.engine.event.EventType;
+import io.heraldmq.message.ConnectionDetails;
 import io.heraldmq.message.Destination;
 import io.heraldmq.message.Message;
 import io.heraldmq.store.Backlog;
@@ -16,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the backlogs that a message belongs in, and puts it there. */
 final class Router {
@@ -64,7 +66,7 @@ final class Router {
     int lane = Math.max(0, Math.min(HIGHEST_PRIORITY, message.priority()));
     var placement =
         new Placement(lane, Math.max(0, message.expiration()), Groups.keyOf(message.groupId()));
-    return new Routing(message, placement, core.sendOnce.keyOf(message, ""), copies);
+    return new Routing(placement, core.sendOnce.keyOf(message, ""), copies);
   }
 
   /**
@@ -72,13 +74,13 @@ final class Router {
    *
    * @param gate a batch that must commit before anyone sees the message, or 0
    */
-  boolean publish(Routing routing, long gate) {
+  boolean publish(Routing routing, long gate, @Nullable ConnectionDetails sender) {
     boolean allNew = true;
     for (int i = 0; i < routing.copies().size(); i++) {
       Routing.Copy copy = routing.copies().get(i);
       if (routing.onceKey() == SendOnce.NONE
           || core.sendOnce.add(copy.destination(), routing.onceKey(), copy.isStored())) {
-        publish(copy, routing, gate);
+        publish(copy, routing, gate, sender);
       } else {
         allNew = false;
       }
@@ -93,7 +95,7 @@ final class Router {
 
   /** As {@link #publishOwn}, for a client's message that was held until now and may be a repeat. */
   void publishDue(Message message) {
-    publish(route(new Body(message), ownLegsOf(message)), 0);
+    publish(route(new Body(message), ownLegsOf(message)), 0, null);
   }
 
   private List<Leg> ownLegsOf(Message message) {
@@ -115,7 +117,7 @@ final class Router {
   }
 
   private void publishOwn(Message message, List<Leg> legs) {
-    publish(route(new Body(message), legs).with(message, SendOnce.NONE), 0);
+    publish(route(new Body(message), legs).withoutOnceKey(), 0, null);
   }
 
   private Routing.Copy copyFor(Place found, Body body, Message message) {
@@ -129,7 +131,8 @@ final class Router {
     return new Routing.Copy(place.name, body, place.takers(message));
   }
 
-  private void publish(Routing.Copy copy, Routing routing, long gate) {
+  private void publish(
+      Routing.Copy copy, Routing routing, long gate, @Nullable ConnectionDetails sender) {
     boolean topic = copy.destination().isTopic();
     boolean awaited = false;
     List<Dispatcher> takers = currentTakers(copy);
@@ -137,17 +140,15 @@ final class Router {
       takers.get(i).add(copy.body(), routing.placement(), gate);
       awaited |= topic || takers.get(i).hasConsumers();
     }
-    if (topic
-        && !copy.destination().equals(Schedules.NAME)
-        && core.destinations.find(copy.destination()) instanceof Topic published) {
+    if (copy.destination().equals(Schedules.NAME)) {
+      return;
+    }
+    if (topic && core.destinations.find(copy.destination()) instanceof Topic published) {
       published.onPublished(copy.body().message(), routing.placement());
     }
-    Message message = routing.message();
-    if (message != null) {
-      announce(EventType.MESSAGE_DELIVERED, copy.destination(), message);
-      if (!awaited) {
-        announce(EventType.MESSAGE_NO_CONSUMER, copy.destination(), message);
-      }
+    announce(EventType.MESSAGE_DELIVERED, copy, sender);
+    if (!awaited) {
+      announce(EventType.MESSAGE_NO_CONSUMER, copy, sender);
     }
   }
 
@@ -161,9 +162,13 @@ final class Router {
     return takers;
   }
 
-  private void announce(EventType type, Destination at, Message message) {
+  private void announce(EventType type, Routing.Copy copy, @Nullable ConnectionDetails sender) {
+    Destination at = copy.destination();
     if (core.events.wants(type, at)) {
-      core.events.accept(new Event.OfMessage(type, at, message, null));
+      core.store.read(
+          copy.body(),
+          message ->
+              core.events.accept(new Event.OfMessage(type, at, message, sender, null, null, 0)));
     }
   }
 }

@@ -1,20 +1,17 @@
 package io.heraldmq.engine;
 
 import io.heraldmq.message.Destination;
-import io.heraldmq.message.Message;
 import io.heraldmq.store.Body;
 import io.heraldmq.store.Placement;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Where one send goes. It stays valid without the message in memory.
  *
- * @param message for events; it may lack its body, and is null if there are to be none
  * @param onceKey see {@link SendOnce}
  */
-record Routing(@Nullable Message message, Placement placement, long onceKey, List<Copy> copies) {
+record Routing(Placement placement, long onceKey, List<Copy> copies) {
   /** The backlogs that take the message at one destination. */
   record Copy(Destination destination, Body body, List<Dispatcher> takers) {
     /** Whether it goes to the journal. */
@@ -31,7 +28,8 @@ record Routing(@Nullable Message message, Placement placement, long onceKey, Lis
     return copies.stream().map(Copy::body).distinct();
   }
 
-  Routing with(@Nullable Message forEvents, long key) {
-    return new Routing(forEvents, placement, key, copies);
+  /** For a message that is no client's send, and so no repeat of one. */
+  Routing withoutOnceKey() {
+    return new Routing(placement, SendOnce.NONE, copies);
   }
 }

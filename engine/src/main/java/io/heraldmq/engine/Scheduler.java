@@ -87,10 +87,7 @@ final class Scheduler extends Turns.Task {
         new Routing.Copy(
             place.name, body.isPersistent() ? body : new Body(message, true), place.dispatchers());
     return new Routing(
-        null,
-        placement,
-        core.sendOnce.keyOf(message, message.destination().toString()),
-        List.of(copy));
+        placement, core.sendOnce.keyOf(message, message.destination().toString()), List.of(copy));
   }
 
   void retryLater(Message message, long delayMillis) {

@@ -217,7 +217,7 @@ final class Sends {
       return;
     }
     long changesBefore = core.changeCount();
-    if (!core.router.publish(core.router.route(new Body(message), legs), 0)) {
+    if (!core.router.publish(core.router.route(new Body(message), legs), 0, client.details())) {
       client.awaitEverything();
     }
     if (sent != null) {

@@ -2,7 +2,7 @@ package io.heraldmq.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import io.heraldmq.engine.event.EventType;
+import io.heraldmq.message.ConnectionDetails;
 import io.heraldmq.message.Message;
 import io.heraldmq.message.MessageId;
 import io.heraldmq.message.ProducerId;
@@ -56,6 +56,7 @@ final class Transaction {
 
   private final Core core;
   private final TransactionBudget budget;
+  private final @Nullable ConnectionDetails sender;
   private final List<Send> sends = new ArrayList<>();
   private final List<Delivery> acknowledged = new ArrayList<>();
   private final List<Recovered> recovered = new ArrayList<>(0);
@@ -69,6 +70,7 @@ final class Transaction {
     this.budget = budget;
     this.id = id;
     this.owner = owner;
+    sender = owner == null ? null : owner.details();
   }
 
   boolean isPrepared() {
@@ -98,7 +100,7 @@ final class Transaction {
       sent.computeIfAbsent(message.id().producer(), SentNumbers::new).add(message.id().sequence());
     }
     if (!budget.tryCache(body.footprintBytes())) {
-      unload(send, body, message);
+      unload(send, body);
       return;
     }
     cachedBytes += body.footprintBytes();
@@ -165,7 +167,7 @@ final class Transaction {
             || routings.stream().anyMatch(Routing::isStored);
     long gate = durable ? core.store.openBatch() : 0;
     for (Routing routing : routings) {
-      if (!core.router.publish(routing, gate) && owner != null) {
+      if (!core.router.publish(routing, gate, sender) && owner != null) {
         // The first copy may still be on its way to disk.
         owner.awaitEverything();
       }
@@ -197,13 +199,10 @@ final class Transaction {
     counted++;
   }
 
-  private void unload(Send send, Body body, Message message) {
+  private void unload(Send send, Body body) {
     Routing routing = core.router.route(body, send.legs);
     routing.bodies().forEach(core.store::unload);
-    boolean watched = core.events.wantsAny(EventType.MESSAGE_DELIVERED);
-    send.routing =
-        routing.with(
-            watched && routing.message() != null ? message.withoutBody() : null, routing.onceKey());
+    send.routing = routing;
     send.body = null;
   }
 }
