@@ -19,6 +19,7 @@ public final class Delivery implements Outbox.Item {
 
   private final long id;
   private final long gate;
+  private final long timeMillis;
   private final int redeliveryCount;
   private final int bytes;
   private final boolean firstOfGroup;
@@ -45,7 +46,9 @@ public final class Delivery implements Outbox.Item {
       @Nullable Entry entry,
       int failures,
       long gate,
+      long timeMillis,
       boolean firstOfGroup) {
+    this.timeMillis = timeMillis;
     this.id = id;
     this.consumer = consumer;
     this.source = source;
@@ -69,6 +72,11 @@ public final class Delivery implements Outbox.Item {
 
   public Message message() {
     return requireNonNull(message);
+  }
+
+  /** When it was given to its consumer. */
+  public long timeMillis() {
+    return timeMillis;
   }
 
   public int redeliveryCount() {

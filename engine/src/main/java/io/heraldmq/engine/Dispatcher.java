@@ -288,7 +288,16 @@ final class Dispatcher extends Turns.Task {
     long id = core.nextDeliveryId();
     if (attachment.isBrowser()) {
       consumer.deliver(
-          new Delivery(id, consumer, this, message, null, cursor.failures(), cursor.gate(), false));
+          new Delivery(
+              id,
+              consumer,
+              this,
+              message,
+              null,
+              cursor.failures(),
+              cursor.gate(),
+              nowMillis,
+              false));
       cursor.skip();
       return;
     }
@@ -307,6 +316,7 @@ final class Dispatcher extends Turns.Task {
             entry,
             entry.failures(),
             entry.gate(),
+            nowMillis,
             groups.isUnclaimed(group));
     consumer.deliver(delivery);
     if (group != Groups.NONE) {

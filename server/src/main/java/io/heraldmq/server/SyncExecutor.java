@@ -9,12 +9,12 @@ import java.util.function.LongSupplier;
  * thread and being woken in turn, the caller runs them itself. One slow write ends that.
  */
 final class SyncExecutor implements Executor {
-  private static final long QUICK_NANOS = 120_000;
+  private static final long QUICK_NANOS = 250_000;
 
   // A write this slow has held up every connection, so the disk must prove itself for longer.
-  private static final long STALL_NANOS = 5_000_000;
-  private static final int QUICK_RUNS_AFTER_SLOW = 4;
-  private static final int QUICK_RUNS_AFTER_STALL = 1_000;
+  private static final long STALL_NANOS = 10_000_000;
+  private static final int QUICK_RUNS_AFTER_SLOW = 2;
+  private static final int QUICK_RUNS_AFTER_STALL = 500;
 
   private final Executor thread;
   private final LongSupplier nanoClock;

@@ -31,7 +31,7 @@ public final class Cursor {
   private static final long NOT_A_SWEEP = -1;
 
   // Entries next to each other may fall due days apart, so read ahead in time and not in place.
-  private static final long READ_AHEAD_MILLIS = 50;
+  private static final int READ_AHEAD_ENTRIES = 32;
 
   private final Backlog backlog;
   private final Order order;
@@ -98,7 +98,14 @@ public final class Cursor {
     }
     long dueBy = dueBefore == NOT_A_SWEEP ? Page.NEVER : dueBefore;
     if (order == Order.EARLIEST_FIRST && page().slots != null) {
-      dueBy = deadlineMillis() + READ_AHEAD_MILLIS;
+      long[] deadlines = requireNonNull(page().slots).deadlines;
+      dueBy =
+          page().waiting.stream()
+              .mapToLong(at -> deadlines[at])
+              .sorted()
+              .limit(READ_AHEAD_ENTRIES)
+              .max()
+              .orElse(Page.NEVER);
     }
     backlog.cache().load(page(), slot, dueBy, onLoaded);
     return Step.LOADING;

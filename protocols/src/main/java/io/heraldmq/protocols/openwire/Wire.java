@@ -79,12 +79,12 @@ final class Wire implements Peer {
   @Override
   public void deliver(Delivery delivery) {
     Message message = delivery.message();
-    long nowMillis = System.currentTimeMillis();
+
     WireMessage wireMessage =
         WireMessage.delivery(
             message,
             delivery.id(),
-            nowMillis,
+            delivery.timeMillis(),
             Subjects.toStructure(message.subject()),
             delivery.isFirstOfGroup());
     write(
