@@ -145,7 +145,7 @@ public final class Client {
   public void removeProducer(ProducerId id) {
     ProducerDetails producer = producers.remove(id);
     if (producer != null) {
-      core.store.ledger().retire(id);
+      core.store.ledger().retire(ledgerKey(id));
       announce(EventType.PRODUCER_STOPPED, producer, CLOSED);
     }
   }
@@ -253,6 +253,14 @@ public final class Client {
   /** True once a {@link #close} has taken effect, after which its socket may log in again. */
   public boolean hasEnded() {
     return ended;
+  }
+
+  /** Clients choose their own IDs, so one user must not be able to make another's sends repeats. */
+  ProducerId ledgerKey(ProducerId id) {
+    String user = access.identity().name();
+    return user == null
+        ? id
+        : new ProducerId(user.length() + ":" + user + id.connectionId(), id.session(), id.number());
   }
 
   Peer peer() {

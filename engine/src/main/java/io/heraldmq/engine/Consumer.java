@@ -11,7 +11,10 @@ import io.heraldmq.message.Destination;
 import io.heraldmq.message.selector.InvalidSelectorException;
 import io.heraldmq.message.selector.Selector;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,7 +24,8 @@ final class Consumer implements Destinations.Interest {
   // The stock client's own watcher of temporary destinations lives in this session.
   private static final long BUILT_IN_SESSION = -1;
   private static final int BUILT_IN_ROOM = 16;
-  private static final int ALWAYS_ALLOWED_OPEN = 1_000;
+  private static final int USUALLY_ALLOWED_OPEN = 1_000;
+  private static final int ALWAYS_ALLOWED_OPEN = 100;
   private static final Logger LOG = LoggerFactory.getLogger(Consumer.class);
 
   private enum Pull {
@@ -43,13 +47,15 @@ final class Consumer implements Destinations.Interest {
   private final boolean builtInWatcher;
   private final InFlight inFlight;
   private final List<Attachment> attachments = new ArrayList<>(1);
+  private final Set<Attachment> awaitingRoom = new LinkedHashSet<>(2);
+
   private final List<Delivery> keptUntilClosed = new ArrayList<>(0);
   private @Nullable Subscription subscription;
   private @Nullable AdvisoryMailbox advisories;
   private int prefetch;
   private long deliveredCount;
   private Pull pull = Pull.NONE;
-  private boolean ranOutOfRoom;
+
   private boolean warnedOfHoarding;
   private boolean browsed;
   private boolean closed;
@@ -184,20 +190,26 @@ final class Consumer implements Destinations.Interest {
   }
 
   /** If not, {@link #wake} puts it back in line once there may be. */
-  boolean hasRoom() {
+  boolean hasRoom(Attachment asker) {
     boolean room =
         builtInWatcher
             ? client.outbox.hasRoom(BUILT_IN_ROOM)
             : (pull != Pull.NONE || freeWindow() > 0) && !isHoarding() && client.outbox.hasRoom(1);
-    ranOutOfRoom |= !room;
+    if (!room) {
+      awaitingRoom.add(asker);
+    }
     return room;
   }
 
   void wake() {
-    if (ranOutOfRoom) {
-      ranOutOfRoom = false;
-      attachments.forEach(attachment -> attachment.dispatcher.wake(attachment));
+    if (awaitingRoom.isEmpty() || closed) {
+      return;
     }
+    List<Attachment> waking = new ArrayList<>(awaitingRoom);
+    awaitingRoom.clear();
+    // The first to be woken takes all the room, so they take turns at being first.
+    Collections.rotate(waking, -1);
+    waking.forEach(attachment -> attachment.dispatcher.wake(attachment));
   }
 
   void deliver(Delivery delivery) {
@@ -234,6 +246,7 @@ final class Consumer implements Destinations.Interest {
   void onGone(Attachment attachment) {
     attachment.dispatcher.detach(attachment);
     attachments.remove(attachment);
+    awaitingRoom.remove(attachment);
     onExhausted();
   }
 
@@ -259,7 +272,10 @@ final class Consumer implements Destinations.Interest {
    */
   private boolean isHoarding() {
     // Within its prefetch, a client may rightly be saving up its acknowledgements.
-    int allowed = Math.max(ALWAYS_ALLOWED_OPEN, Math.min(prefetch, Short.MAX_VALUE));
+    int allowed =
+        core.unacknowledged.isSpentTwiceOver()
+            ? ALWAYS_ALLOWED_OPEN
+            : Math.max(USUALLY_ALLOWED_OPEN, Math.min(prefetch, Short.MAX_VALUE));
     if (isPlainSubscriber() || !isOverQuota(allowed)) {
       return false;
     }

@@ -22,6 +22,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +48,8 @@ final class Core implements StoreListener {
   final SendOnce sendOnce;
   final Scheduler scheduler;
   final Quota endpoints = new Quota("consumers, producers and durable subscriptions", 4_096);
+  final Quota parkedBytes = new Quota("bytes of sends that wait for space", 16);
+  final Quota outboxBytes = new Quota("bytes of deliveries that wait for their sockets", 16);
   final Quota unacknowledged = new Quota("unacknowledged messages", 1_024);
 
   /** The consumers that get nothing until that quota has room. */
@@ -75,7 +78,7 @@ final class Core implements StoreListener {
     clock = host.clock();
     onFailure = host.onFailure();
     store = new Store(host.disk(), host.limits(), host.threads(), this);
-    turns = new Turns(host.threads().owner(), host.afterInput(), this::flushStore);
+    turns = new Turns(host.threads().owner(), host.afterInput(), clock, this::flushStore);
     advisories = new Advisories(config, store, this::newBacklogId, clock::epochMillis);
     events = advisories;
     destinations = new Destinations(this);
@@ -129,6 +132,18 @@ final class Core implements StoreListener {
     long id = saved == null ? 1 : new ByteReader(saved).number();
     store.put(NEXT_ID_KEY, new ByteWriter().number(id + 1).toBytes());
     return id;
+  }
+
+  /** Gives the rest of each key with this prefix, and its value, oldest first. */
+  void readCatalog(String prefix, BiConsumer<String, ByteReader> reader) {
+    store
+        .catalog()
+        .forEach(
+            (key, value) -> {
+              if (key.startsWith(prefix)) {
+                reader.accept(key.substring(prefix.length()), new ByteReader(value));
+              }
+            });
   }
 
   /** Rises with each change that a client's reply must wait for. */

@@ -12,7 +12,6 @@ import io.heraldmq.message.ConnectionDetails;
 import io.heraldmq.message.Destination;
 import io.heraldmq.message.DestinationPattern;
 import io.heraldmq.store.Backlog;
-import io.heraldmq.store.format.ByteReader;
 import io.heraldmq.store.format.ByteWriter;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -48,17 +47,14 @@ final class Destinations {
   }
 
   void restore() {
-    core.store
-        .catalog()
-        .forEach(
-            (key, value) -> {
-              if (key.startsWith(QUEUE_KEY)) {
-                Destination name = Destination.queue(key.substring(QUEUE_KEY.length()));
-                Backlog backlog = core.store.backlog(new ByteReader(value).number());
-                install(new Queue(core, name, policyOf(name), backlog));
-                core.advisories.onRestored(name);
-              }
-            });
+    core.readCatalog(
+        QUEUE_KEY,
+        (suffix, in) -> {
+          Destination name = Destination.queue(suffix);
+          Backlog backlog = core.store.backlog(in.number());
+          install(new Queue(core, name, policyOf(name), backlog));
+          core.advisories.onRestored(name);
+        });
   }
 
   /** For a topic that a stored subscription names. */

@@ -236,7 +236,7 @@ final class Dispatcher extends Turns.Task {
     if (!eligibility.admits(attachment)) {
       return exhaust(attachment);
     }
-    if (!attachment.consumer.hasRoom()) {
+    if (!attachment.consumer.hasRoom(attachment)) {
       return Attachment.State.FULL;
     }
     while (stepsLeft-- > 0) {

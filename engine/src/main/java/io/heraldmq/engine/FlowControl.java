@@ -30,13 +30,18 @@ final class FlowControl {
   // Consumed messages take a moment to leave the journal. This is half of the disk's own reserve.
   private static final long MOST_OVER_BYTES = 128 << 20;
 
+  // A retry costs about as much as a send, and many blocked clients must not slow the others.
+  private static final int RETRIES_PER_MILLI = 4;
+
   private final Core core;
   private final Set<Sends> heldBack = new LinkedHashSet<>();
+  private long retriedMillis;
   private final Recent announced = new Recent(EVENT_PAUSE_MILLIS);
   private final Recent logged = new Recent(LOG_PAUSE_MILLIS);
 
   FlowControl(Core core) {
     this.core = core;
+    retriedMillis = core.clock.steadyMillis();
   }
 
   /** What to tell the producer if it cannot wait; null if the message fits everywhere. */
@@ -84,9 +89,11 @@ final class FlowControl {
   }
 
   void retry() {
-    if (heldBack.isEmpty()) {
+    if (heldBack.isEmpty()
+        || core.clock.steadyMillis() - retriedMillis < heldBack.size() / RETRIES_PER_MILLI) {
       return;
     }
+    retriedMillis = core.clock.steadyMillis();
     List<Sends> waiting = new ArrayList<>(heldBack);
     heldBack.clear();
     waiting.removeIf(sends -> !sends.retry());

@@ -45,14 +45,14 @@ final class Outbox extends Turns.Task {
 
   /** Whether another delivery fits. If not, the client's consumers are woken once one does. */
   boolean hasRoom(int timesTheUsual) {
-    boolean room = bytes < ROOM_BYTES * timesTheUsual;
+    boolean room = timesTheUsual > 1 ? bytes < ROOM_BYTES * timesTheUsual : hasUsualRoom();
     ranOutOfRoom |= !room;
     return room;
   }
 
   void add(Item item) {
     items.add(item);
-    bytes += item.bytes();
+    count(item.bytes());
     core.store.hurry(item.gate());
     core.turns.bookOutput(this);
   }
@@ -67,7 +67,7 @@ final class Outbox extends Turns.Task {
 
   void clear() {
     items.clear();
-    bytes = 0;
+    count(-bytes);
   }
 
   void onCommitted() {
@@ -79,7 +79,7 @@ final class Outbox extends Turns.Task {
   public void run() {
     while (!items.isEmpty() && core.store.isCommitted(items.peek().gate()) && peer.isWritable()) {
       Item item = items.remove();
-      bytes -= item.bytes();
+      count(-item.bytes());
       item.writeTo(peer);
     }
     peer.flush();
@@ -91,9 +91,19 @@ final class Outbox extends Turns.Task {
     } else if (!items.isEmpty() && peer.isWritable()) {
       core.turns.bookOutput(this);
     }
-    if (ranOutOfRoom && bytes < ROOM_BYTES) {
+    if (ranOutOfRoom && hasUsualRoom()) {
       ranOutOfRoom = false;
       client.wakeConsumers();
     }
+  }
+
+  /** However many other clients have stopped reading, this one always gets a message at a time. */
+  private boolean hasUsualRoom() {
+    return bytes == 0 || (bytes < ROOM_BYTES && !core.outboxBytes.isSpent());
+  }
+
+  private void count(long change) {
+    bytes += change;
+    core.outboxBytes.add(change);
   }
 }

@@ -68,25 +68,20 @@ final class PreparedTransactions {
             .collect(
                 Collectors.toMap(dispatcher -> dispatcher.backlog.id(), dispatcher -> dispatcher));
     List<Transaction> restored = new ArrayList<>();
-    core.store
-        .catalog()
-        .forEach(
-            (key, value) -> {
-              if (key.startsWith(KEY)) {
-                var in = new ByteReader(value);
-                TransactionId id = requireNonNull(NameFormat.optionalTransactionId(in));
-                var transaction = new Transaction(core, budget, id, null);
-                transaction.keepsake =
-                    core.store.backlog(Long.parseLong(key.substring(KEY.length())));
-                while (in.flag()) {
-                  transaction.restore(readCopy(in, dispatchers));
-                }
-                while (in.hasMore()) {
-                  restoreConsumed(in, dispatchers, transaction);
-                }
-                restored.add(transaction);
-              }
-            });
+    core.readCatalog(
+        KEY,
+        (suffix, in) -> {
+          TransactionId id = requireNonNull(NameFormat.optionalTransactionId(in));
+          var transaction = new Transaction(core, budget, id, null);
+          transaction.keepsake = core.store.backlog(Long.parseLong(suffix));
+          while (in.flag()) {
+            transaction.restore(readCopy(in, dispatchers));
+          }
+          while (in.hasMore()) {
+            restoreConsumed(in, dispatchers, transaction);
+          }
+          restored.add(transaction);
+        });
     return restored;
   }
 

@@ -16,6 +16,10 @@ final class Quota {
     return used >= most;
   }
 
+  boolean isSpentTwiceOver() {
+    return used >= 2 * most;
+  }
+
   void check() throws Refusal {
     if (isSpent()) {
       throw new Refusal(Refusal.Kind.NO_SPACE, describe());

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.heraldmq.message.Destination;
 import io.heraldmq.message.Message;
 import io.heraldmq.message.MessageProperties;
-import io.heraldmq.store.format.ByteReader;
 import io.heraldmq.store.format.ByteWriter;
 import io.heraldmq.store.format.NameFormat;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
@@ -58,26 +57,21 @@ final class SendOnce {
 
   void restore() {
     // The catalog gives its entries oldest first.
-    core.store
-        .catalog()
-        .forEach(
-            (key, value) -> {
-              if (key.startsWith(KEY)) {
-                var in = new ByteReader(value);
-                Window window =
-                    windows.computeIfAbsent(
-                        new Name(NameFormat.destination(in), true), name -> new Window());
-                var chunk =
-                    new Chunk(Long.parseLong(key.substring(KEY.length())), new LongArrayList());
-                while (in.hasMore()) {
-                  chunk.keys().add(in.number());
-                }
-                window.chunks.add(chunk);
-                window.keys.addAll(chunk.keys());
-                keyCount.add(chunk.keys().size());
-                nextChunk = Math.max(nextChunk, chunk.number() + 1);
-              }
-            });
+    core.readCatalog(
+        KEY,
+        (suffix, in) -> {
+          Window window =
+              windows.computeIfAbsent(
+                  new Name(NameFormat.destination(in), true), name -> new Window());
+          var chunk = new Chunk(Long.parseLong(suffix), new LongArrayList());
+          while (in.hasMore()) {
+            chunk.keys().add(in.number());
+          }
+          window.chunks.add(chunk);
+          window.keys.addAll(chunk.keys());
+          keyCount.add(chunk.keys().size());
+          nextChunk = Math.max(nextChunk, chunk.number() + 1);
+        });
   }
 
   /** The scope sets apart IDs that share a window but not a destination. */

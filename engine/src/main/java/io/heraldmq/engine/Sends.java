@@ -57,8 +57,7 @@ final class Sends {
     var send = new Send(producer, message, transaction, receipt);
     boolean behindOthers = !parked.isEmpty() && parked.containsKey(producer.id());
     boolean mayWait =
-        core.config.sendFailAfterMillis() > 0
-            && (parkedBytes < MOST_PARKED_BYTES || !client.isConsuming());
+        core.config.sendFailAfterMillis() > 0 && (!hasParkedEnough() || !client.isConsuming());
     if (behindOthers && !mayWait) {
       var refusal =
           new Refusal(
@@ -120,7 +119,9 @@ final class Sends {
   }
 
   private void count(Parked waiting, int change) {
-    parkedBytes += (long) change * waiting.send().message().footprintBytes();
+    long bytes = (long) change * waiting.send().message().footprintBytes();
+    parkedBytes += bytes;
+    core.parkedBytes.add(bytes);
     if (waiting.transaction() != null) {
       waiting.transaction().parkedSends += change;
     }
@@ -139,7 +140,11 @@ final class Sends {
   }
 
   private boolean mustPause() {
-    return core.store.isBehind() || (parkedBytes >= MOST_PARKED_BYTES && !client.isConsuming());
+    return core.store.isBehind() || (hasParkedEnough() && !client.isConsuming());
+  }
+
+  private boolean hasParkedEnough() {
+    return parkedBytes >= MOST_PARKED_BYTES || (parkedBytes > 0 && core.parkedBytes.isSpent());
   }
 
   private void setPaused(boolean pause) {
@@ -159,12 +164,13 @@ final class Sends {
       }
       Transaction transaction =
           send.transaction() == null ? null : core.transactions.find(send.transaction(), client);
-      SentNumbers sent = core.store.ledger().of(message.id().producer());
+      SentNumbers sent = core.store.ledger().of(client.ledgerKey(message.id().producer()));
       // A message that is passed on keeps its first producer's ID, and may rightly come again.
       boolean original = message.id().producer().equals(send.producer().id());
       if (original
           && (sent.contains(message.id().sequence())
-              || (transaction != null && transaction.hasSent(message.id())))) {
+              || (transaction != null
+                  && transaction.hasSent(sent.producer(), message.id().sequence())))) {
         // The first copy may still be on its way to disk.
         client.perform(send.receipt(), client::awaitEverything);
         return true;
@@ -213,7 +219,7 @@ final class Sends {
       @Nullable SentNumbers sent)
       throws Refusal {
     if (transaction != null) {
-      transaction.send(message, legs, sent != null);
+      transaction.send(message, legs, sent == null ? null : sent.producer());
       return;
     }
     long changesBefore = core.changeCount();

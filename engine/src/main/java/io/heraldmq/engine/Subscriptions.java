@@ -67,24 +67,16 @@ final class Subscriptions {
   }
 
   void restore() {
-    core.store
-        .catalog()
-        .forEach(
-            (key, value) -> {
-              if (key.startsWith(KEY)) {
-                var in = new ByteReader(value);
-                var name = new Name(in.text(), in.text());
-                DurableTerms terms = DurableTerms.read(in);
-                topicsOf(terms.destination()).stream()
-                    .filter(topic -> !new DestinationPattern(topic).hasWildcard())
-                    .forEach(core.destinations::restoreTopic);
-                install(
-                    name,
-                    terms,
-                    storedSelector(terms),
-                    Long.parseLong(key.substring(KEY.length())));
-              }
-            });
+    core.readCatalog(
+        KEY,
+        (suffix, in) -> {
+          var name = new Name(in.text(), in.text());
+          DurableTerms terms = DurableTerms.read(in);
+          topicsOf(terms.destination()).stream()
+              .filter(topic -> !new DestinationPattern(topic).hasWildcard())
+              .forEach(core.destinations::restoreTopic);
+          install(name, terms, storedSelector(terms), Long.parseLong(suffix));
+        });
   }
 
   /** The parts of a consumer's destination that are topics with messages from clients. */

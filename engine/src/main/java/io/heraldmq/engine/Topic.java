@@ -70,6 +70,10 @@ final class Topic extends Place {
     return joinCount + publishedCount;
   }
 
+  int subscriptionCount() {
+    return subscriptions.size();
+  }
+
   long publishedCount() {
     return publishedCount;
   }

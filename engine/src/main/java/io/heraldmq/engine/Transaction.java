@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.heraldmq.message.ConnectionDetails;
 import io.heraldmq.message.Message;
-import io.heraldmq.message.MessageId;
 import io.heraldmq.message.ProducerId;
 import io.heraldmq.message.TransactionId;
 import io.heraldmq.store.Backlog;
@@ -22,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The sends and acknowledgements of one transaction, until it ends. */
 final class Transaction {
+  // A commit makes all its index entries at once, before any can leave memory.
+  private static final int COPIES_FOR_ONE_OPERATION = 4;
+
   /** A send is routed when the transaction ends, or earlier if its message has to leave memory. */
   private static final class Send {
     @Nullable Body body;
@@ -85,19 +87,24 @@ final class Transaction {
     return sentBytes;
   }
 
-  boolean hasSent(MessageId message) {
-    SentNumbers numbers = sent.get(message.producer());
-    return numbers != null && numbers.contains(message.sequence());
+  boolean hasSent(ProducerId ledgerKey, long sequence) {
+    SentNumbers numbers = sent.get(ledgerKey);
+    return numbers != null && numbers.contains(sequence);
   }
 
-  void send(Message message, List<Leg> legs, boolean original) throws Refusal {
-    count();
+  /** The ledger key is null for a message that may rightly come again. */
+  void send(Message message, List<Leg> legs, @Nullable ProducerId ledgerKey) throws Refusal {
+    int copies = 0;
+    for (int i = 0; i < legs.size(); i++) {
+      copies += legs.get(i).place() instanceof Topic topic ? topic.subscriptionCount() : 1;
+    }
+    count(1 + copies / COPIES_FOR_ONE_OPERATION);
     var body = new Body(message);
     var send = new Send(body, legs);
     sends.add(send);
     sentBytes += body.footprintBytes();
-    if (original) {
-      sent.computeIfAbsent(message.id().producer(), SentNumbers::new).add(message.id().sequence());
+    if (ledgerKey != null) {
+      sent.computeIfAbsent(ledgerKey, SentNumbers::new).add(message.id().sequence());
     }
     if (!budget.tryCache(body.footprintBytes())) {
       unload(send, body);
@@ -114,7 +121,7 @@ final class Transaction {
   }
 
   void acknowledge(Delivery delivery) throws Refusal {
-    count();
+    count(1);
     delivery.transaction = this;
     acknowledged.add(delivery);
   }
@@ -187,7 +194,7 @@ final class Transaction {
         .flatMap(send -> send.routing == null ? Stream.of(send.body) : send.routing.bodies());
   }
 
-  private void count() throws Refusal {
+  private void count(int operations) throws Refusal {
     if (isPrepared()) {
       throw new Refusal(Refusal.Kind.XA_OUT_OF_ORDER, "Transaction " + id + " is already prepared");
     }
@@ -195,8 +202,8 @@ final class Transaction {
       failure = budget.operations.describe();
       throw new Refusal(Refusal.Kind.NO_SPACE, failure + ". Commit more often");
     }
-    budget.operations.add(1);
-    counted++;
+    budget.operations.add(operations);
+    counted += operations;
   }
 
   private void unload(Send send, Body body) {

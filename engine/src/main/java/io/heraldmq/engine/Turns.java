@@ -13,6 +13,9 @@ final class Turns {
     private boolean booked;
   }
 
+  private static final long WORK_MILLIS_PER_TURN = 10;
+
+  private final Clock clock;
   private final Executor engineThread;
   private final Executor afterInput;
   private final Runnable turn = this::turn;
@@ -22,7 +25,8 @@ final class Turns {
   private boolean requested;
   private boolean stopped;
 
-  Turns(Executor engineThread, Executor afterInput, Runnable flushStore) {
+  Turns(Executor engineThread, Executor afterInput, Clock clock, Runnable flushStore) {
+    this.clock = clock;
     this.afterInput = afterInput;
     this.engineThread = engineThread;
     this.flushStore = flushStore;
@@ -65,9 +69,9 @@ final class Turns {
     if (stopped) {
       return;
     }
-    runThoseBooked(work);
+    runThoseBooked(work, WORK_MILLIS_PER_TURN);
     flushStore.run();
-    runThoseBooked(output);
+    runThoseBooked(output, Long.MAX_VALUE);
     requested = !work.isEmpty() || !output.isEmpty();
     if (requested) {
       afterInput.execute(turn);
@@ -75,8 +79,12 @@ final class Turns {
   }
 
   /** What these tasks book waits for the next turn, so that sockets are read in between. */
-  private static void runThoseBooked(ArrayDeque<Runnable> phase) {
-    for (int left = phase.size(); left > 0; left--) {
+  private void runThoseBooked(ArrayDeque<Runnable> phase, long mostMillis) {
+    boolean timed = phase.size() > 1 && mostMillis != Long.MAX_VALUE;
+    long startMillis = timed ? clock.steadyMillis() : 0;
+    for (int left = phase.size();
+        left > 0 && (!timed || clock.steadyMillis() - startMillis < mostMillis);
+        left--) {
       Runnable next = phase.remove();
       if (next instanceof Task task) {
         task.booked = false;

@@ -193,8 +193,14 @@ public final class Broker implements AutoCloseable {
   }
 
   private Engine recover(BrokerConfig config) throws StartException {
-    var journal = new SyncExecutor(worker("journal"), System::nanoTime);
-    var threads = new StoreThreads(loop, journal, worker("cold"), worker("upkeep"));
+    Executor journal = worker("journal");
+    var threads =
+        new StoreThreads(
+            loop,
+            journal,
+            new SyncExecutor(journal, System::nanoTime),
+            worker("cold"),
+            worker("upkeep"));
     try {
       return new Engine(
           config.engine(),

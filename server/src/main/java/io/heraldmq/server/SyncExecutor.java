@@ -5,8 +5,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
 
 /**
- * Runs the journal's writes, which come one at a time. While they are quicker than waking another
- * thread and being woken in turn, the caller runs them itself. One slow write ends that.
+ * Runs the journal's small commits, which come one at a time. While they are quicker than waking
+ * another thread and being woken in turn, the caller runs them itself. One slow write ends that.
  */
 final class SyncExecutor implements Executor {
   private static final long QUICK_NANOS = 250_000;

@@ -56,7 +56,11 @@ public final class Store {
     journalWriter = new SegmentWriter(files.journal(), true);
     var appender = new Appender(files.journal(), ends.journal(), segmentBytes);
     journal =
-        new Journal(appender, new LocalLog(journalWriter, journalWorker), listener::onProgress);
+        new Journal(
+            appender,
+            new LocalLog(
+                journalWriter, journalWorker, journalWorker.siblingOn(threads.smallCommits())),
+            listener::onProgress);
     operations = new Operations(journal);
 
     long indexEnd = Math.max(ends.index(), files.index().end());

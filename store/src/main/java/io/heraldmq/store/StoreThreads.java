@@ -7,7 +7,10 @@ import java.util.concurrent.Executor;
  *
  * @param owner the only thread that may use the store
  * @param journal writes and syncs batches
+ * @param smallCommits takes its place for a small batch that is to be synced, and may use the
+ *     caller
  * @param cold moves pages and messages out of and into the cache
  * @param upkeep writes checkpoints and reclaims space
  */
-public record StoreThreads(Executor owner, Executor journal, Executor cold, Executor upkeep) {}
+public record StoreThreads(
+    Executor owner, Executor journal, Executor smallCommits, Executor cold, Executor upkeep) {}

@@ -1,5 +1,6 @@
 package io.heraldmq.conformance.advisory;
 
+import io.heraldmq.conformance.harness.Client;
 import io.heraldmq.conformance.harness.SharedBrokerScenarios;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;

@@ -140,6 +140,28 @@ class NoSpaceTest extends OwnBrokerScenarios {
     assertThrows(TransactionRolledBackException.class, session::commit);
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {PERSISTENT, NON_PERSISTENT})
+  @Tag("classic-fails")
+  void aQueueThatKeepsUpGoesOnBesideTheOneThatFilledTheBroker(int mode) throws Exception {
+    startWithLittleSpace("sendFailIfNoSpace='true'");
+    var session = session("jms.alwaysSyncSend=true");
+    var neglected = session.createProducer(queue);
+    neglected.setDeliveryMode(mode);
+    assertThrows(
+        ResourceAllocationException.class,
+        () -> sendNumbered(session, neglected, 0, 1_000, BODY_BYTES));
+
+    var other = session.createQueue(name + ".other");
+    var consumer = session().createConsumer(other);
+    var producer = session.createProducer(other);
+    producer.setDeliveryMode(mode);
+    for (int i = 0; i < 200; i++) {
+      sendNumbered(session, producer, i, i + 1, 1_024);
+      expectNumbered(consumer, i, i + 1, 1_024);
+    }
+  }
+
   private void startWithLittleSpace(String attributes) throws Exception {
     broker
         .children(

@@ -5,6 +5,7 @@ import static jakarta.jms.Session.SESSION_TRANSACTED;
 import static org.apache.activemq.ScheduledMessage.AMQ_SCHEDULER_ACTION;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import io.heraldmq.conformance.harness.Client;
 import io.heraldmq.conformance.harness.SharedBrokerScenarios;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.heraldmq.conformance.harness.Broker;
+import io.heraldmq.conformance.harness.Client;
 import io.heraldmq.conformance.harness.Traffic;
 import jakarta.jms.JMSException;
 import jakarta.jms.ResourceAllocationException;

@@ -1,6 +1,7 @@
 package io.heraldmq.conformance.features;
 
 import io.heraldmq.conformance.harness.Broker;
+import io.heraldmq.conformance.harness.Client;
 import jakarta.jms.Session;
 import org.junit.jupiter.api.Test;
 

@@ -4,6 +4,7 @@ import static jakarta.jms.Session.SESSION_TRANSACTED;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.heraldmq.conformance.harness.Client;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -109,6 +109,11 @@ public final class Broker implements AutoCloseable {
     return Files.readString(log);
   }
 
+  public long pid() {
+    requireOwnJvm();
+    return ((ChildJvm) run).pid();
+  }
+
   public boolean isListening() {
     return port.isListening();
   }

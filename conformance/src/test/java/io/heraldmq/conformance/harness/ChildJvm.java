@@ -63,6 +63,10 @@ final class ChildJvm implements Run {
     return process.exitValue();
   }
 
+  long pid() {
+    return process.pid();
+  }
+
   @Override
   public boolean isAlive() {
     return process.isAlive();

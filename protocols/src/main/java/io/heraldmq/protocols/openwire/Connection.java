@@ -31,7 +31,6 @@ final class Connection extends ChannelInboundHandlerAdapter {
       return;
     }
     if (frame instanceof Command command) {
-      wire.probe().finish();
       loop.run(() -> commands.handle(command));
     } else {
       var codec = (Codec) frame;
@@ -44,6 +43,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
   @Override
   public void channelReadComplete(ChannelHandlerContext context) {
     liveness.onRead();
+    wire.probe().onRead();
   }
 
   @Override

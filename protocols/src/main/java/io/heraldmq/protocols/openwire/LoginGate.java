@@ -41,6 +41,7 @@ final class LoginGate extends ChannelInboundHandlerAdapter implements Logins.App
   private @Nullable ConnectionInfo checking;
   private @Nullable Future<?> timer;
   private boolean refused;
+  private boolean passing;
 
   LoginGate(
       Channel channel,
@@ -115,10 +116,15 @@ final class LoginGate extends ChannelInboundHandlerAdapter implements Logins.App
   private void passHeld() {
     endCheck();
     noteFrame();
+    if (passing) {
+      return;
+    }
+    passing = true;
     // The engine may have refused it, as for a client ID in use, and then another may follow.
     while (checking == null && !held.isEmpty() && wire.endReason() == null) {
       channelRead(channel.pipeline().context(this), held.remove());
     }
+    passing = false;
   }
 
   private void noteFrame() {

@@ -24,23 +24,37 @@ final class Probe {
 
   void start(Runnable whenKnown) {
     waiting.add(whenKnown);
-    if (wire.endReason() == null && !channel.config().isAutoRead()) {
-      // Its answer would lie unread, and it is held back because it was sending.
-      finish();
-    } else if (timer == null) {
+    if (timer == null) {
       wire.write(new KeepAliveInfo(0, true));
       wire.flush();
-      Runnable drop =
-          () -> wire.drop("it did not answer when another connection asked for its client ID");
-      timer = channel.eventLoop().schedule(drop, PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+      timer = channel.eventLoop().schedule(this::giveUp, PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
     }
   }
 
-  /** Call it when the peer is heard, and when the engine has let go of the closed connection. */
-  void finish() {
-    if (waiting.isEmpty()) {
-      return;
+  void onRead() {
+    if (!waiting.isEmpty()) {
+      // The end of the stream is a read too, and the close that it causes comes first.
+      channel.eventLoop().execute(this::finishIfOpen);
     }
+  }
+
+  private void finishIfOpen() {
+    if (channel.isActive()) {
+      finish();
+    }
+  }
+
+  private void giveUp() {
+    if (channel.config().isAutoRead()) {
+      wire.drop("it did not answer when another connection asked for its client ID");
+    } else {
+      // Its answer would lie unread. It did not reset the connection, so it may well be there.
+      finishIfOpen();
+    }
+  }
+
+  /** Call it when the engine has let go of the closed connection. */
+  void finish() {
     if (timer != null) {
       timer.cancel(false);
       timer = null;

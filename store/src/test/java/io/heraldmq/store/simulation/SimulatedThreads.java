@@ -53,7 +53,7 @@ public final class SimulatedThreads {
   }
 
   public StoreThreads forStore() {
-    return new StoreThreads(owner, journal, cold, upkeep);
+    return new StoreThreads(owner, journal, journal, cold, upkeep);
   }
 
   /** False if no thread can run. Called within a task, it overlaps another thread's with it. */

@@ -1,4 +1,4 @@
-package io.heraldmq.conformance.features;
+package io.heraldmq.conformance.harness;
 
 import jakarta.jms.Connection;
 import jakarta.jms.DeliveryMode;
@@ -16,30 +16,31 @@ import org.apache.activemq.ActiveMQConnection;
 import org.apache.activemq.command.ActiveMQMessage;
 
 /** One connection with one session. Every send waits for the broker's answer. */
-final class Client {
-  final ActiveMQConnection connection;
-  final Session session;
-  final MessageProducer producer;
+public final class Client {
+  public final ActiveMQConnection connection;
+  public final Session session;
+  public final MessageProducer producer;
 
-  Client(Connection connection, int sessionMode) throws JMSException {
+  public Client(Connection connection, int sessionMode) throws JMSException {
     this.connection = (ActiveMQConnection) connection;
     this.connection.setAlwaysSyncSend(true);
     session = connection.createSession(sessionMode == Session.SESSION_TRANSACTED, sessionMode);
     producer = session.createProducer(null);
   }
 
-  Client nonPersistent() throws JMSException {
+  public Client nonPersistent() throws JMSException {
     producer.setDeliveryMode(DeliveryMode.NON_PERSISTENT);
     return this;
   }
 
-  Client timeToLive(long millis) throws JMSException {
+  public Client timeToLive(long millis) throws JMSException {
     producer.setTimeToLive(millis);
     return this;
   }
 
   /** Sends a text with properties given as name, value, name, value... */
-  Message send(Destination destination, String text, Object... properties) throws JMSException {
+  public Message send(Destination destination, String text, Object... properties)
+      throws JMSException {
     TextMessage message = session.createTextMessage(text);
     for (int i = 0; i < properties.length; i += 2) {
       message.setObjectProperty((String) properties[i], properties[i + 1]);
@@ -49,7 +50,8 @@ final class Client {
   }
 
   /** As {@link #send}, past the stock client's own checks of a schedule, which others lack. */
-  void sendUnchecked(Destination destination, String text, Object... properties) throws Exception {
+  public void sendUnchecked(Destination destination, String text, Object... properties)
+      throws Exception {
     var message = (ActiveMQMessage) session.createTextMessage(text);
     for (int i = 0; i < properties.length; i += 2) {
       message.setProperty((String) properties[i], properties[i + 1]);
@@ -57,20 +59,33 @@ final class Client {
     producer.send(destination, message);
   }
 
-  MessageConsumer consume(Destination destination) throws JMSException {
+  public MessageConsumer consume(Destination destination) throws JMSException {
     return session.createConsumer(destination);
   }
 
-  MessageConsumer consume(Destination destination, String selector) throws JMSException {
+  public MessageConsumer consume(Destination destination, String selector) throws JMSException {
     return session.createConsumer(destination, selector);
   }
 
-  MessageConsumer subscribe(Topic topic, String subscriptionName) throws JMSException {
+  public MessageConsumer subscribe(Topic topic, String subscriptionName) throws JMSException {
     return session.createDurableSubscriber(topic, subscriptionName);
   }
 
   /** Drops the socket without a goodbye, as a crashed process would. */
-  void crash() throws IOException {
+  public void crash() throws IOException {
     connection.getTransport().narrow(Socket.class).close();
+  }
+
+  /** Causes twice this many events: a producer starts and stops. */
+  public void churn(Destination destination, int producers) throws JMSException {
+    for (int i = 0; i < producers; i++) {
+      session.createProducer(destination).close();
+    }
+    sync();
+  }
+
+  /** Returns once the broker has dealt with all that this connection sent. */
+  public void sync() throws JMSException {
+    session.createProducer(null).close();
   }
 }
