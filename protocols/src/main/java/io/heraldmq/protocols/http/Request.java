@@ -1,0 +1,120 @@
+package io.heraldmq.protocols.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.heraldmq.engine.config.Identity;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.QueryStringDecoder;
+import io.netty.util.AsciiString;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What a client has asked, and who it has proved to be. It never changes. */
+public final class Request {
+  private static final int MOST_PARAMETERS = 1_000;
+
+  private final HttpRequest head;
+  private final Map<String, String> pathValues;
+  private final Identity identity;
+  private final String peer;
+  private final byte[] body;
+
+  Request(
+      HttpRequest head,
+      Map<String, String> pathValues,
+      Identity identity,
+      String peer,
+      byte[] body) {
+    this.head = head;
+    this.pathValues = pathValues;
+    this.identity = identity;
+    this.peer = peer;
+    this.body = body;
+  }
+
+  public String method() {
+    return head.method().name();
+  }
+
+  /** The path and the query, as they were sent. */
+  public String uri() {
+    return head.uri();
+  }
+
+  /** What a variable of the route's path matched, decoded. The rest has the name {@code *}. */
+  public String pathValue(String name) {
+    return requireNonNull(pathValues.get(name), name);
+  }
+
+  public Optional<String> header(String name) {
+    return Optional.ofNullable(head.headers().get(name));
+  }
+
+  /** The parameters of the query, each with its first value. */
+  public Map<String, String> query() {
+    return decode(new QueryStringDecoder(head.uri()).rawQuery());
+  }
+
+  /** The fields of the body, if it is a form, each with its first value. */
+  public Map<String, String> form() {
+    return hasForm() ? decode(text()) : Map.of();
+  }
+
+  public boolean hasForm() {
+    return AsciiString.contentEqualsIgnoreCase(
+        "application/x-www-form-urlencoded", HttpUtil.getMimeType(head));
+  }
+
+  public byte[] body() {
+    return body;
+  }
+
+  /** The body in the charset that it names, or else UTF-8. */
+  public String text() {
+    return new String(body, HttpUtil.getCharset(head, UTF_8));
+  }
+
+  /** {@link Identity#UNCHECKED} without users, and on a route without login. */
+  public Identity identity() {
+    return identity;
+  }
+
+  public String peer() {
+    return peer;
+  }
+
+  /** Splits before it decodes, so that an escaped slash stays inside its segment. */
+  static List<String> segmentsOf(String uri) {
+    if (!uri.startsWith("/")) {
+      throw new HttpError(400, "The path must start with /");
+    }
+    try {
+      return Stream.of(new QueryStringDecoder(uri).rawPath().substring(1).split("/", -1))
+          .map(segment -> QueryStringDecoder.decodeComponent(segment.replace("+", "%2B")))
+          .toList();
+    } catch (IllegalArgumentException e) {
+      throw new HttpError(400, "The path has a % that two hex digits do not follow");
+    }
+  }
+
+  private static Map<String, String> decode(String encoded) {
+    if (encoded.chars().filter(c -> c == '&').count() >= MOST_PARAMETERS) {
+      throw new HttpError(400, "A request may have " + MOST_PARAMETERS + " parameters");
+    }
+    Map<String, String> values = new LinkedHashMap<>();
+    try {
+      // To the decoder a # would end the parameters.
+      new QueryStringDecoder(encoded.replace("#", "%23"), UTF_8, false, MOST_PARAMETERS, true)
+          .parameters()
+          .forEach((name, all) -> values.put(name, all.get(0)));
+    } catch (IllegalArgumentException e) {
+      throw new HttpError(400, "A parameter has a % that two hex digits do not follow");
+    }
+    return values;
+  }
+}
