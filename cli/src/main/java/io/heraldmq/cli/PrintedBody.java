@@ -3,29 +3,23 @@ package io.heraldmq.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import io.heraldmq.message.BodyType;
+import io.heraldmq.message.Bodies;
 import io.heraldmq.message.Message;
 import io.heraldmq.message.MessageProperties;
 import io.heraldmq.message.TextBody;
-import java.io.ByteArrayInputStream;
-import java.io.DataInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.util.Arrays;
 import java.util.Base64;
 import java.util.stream.Collectors;
-import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code receive} prints for a message. It never deserializes an object. */
 final class PrintedBody {
-  // A small compressed body can claim to be a thousand times its size.
-  private static final int MAX_INFLATED_MIB = 100;
+  private static final int MAX_INFLATED_BYTES = 100 << 20;
 
   private PrintedBody() {}
 
   static byte[] of(Message message) throws IOException {
-    byte[] body = body(message);
+    byte[] body = Bodies.plain(message, MAX_INFLATED_BYTES);
     return switch (message.bodyType()) {
       case BYTES -> body;
       case NONE -> line("");
@@ -34,31 +28,6 @@ final class PrintedBody {
       case OBJECT, STREAM -> line(base64(body));
       case BLOB -> line(message.blob() == null ? "" : requireNonNullElse(message.blob().url(), ""));
     };
-  }
-
-  private static byte[] body(Message message) throws IOException {
-    byte[] content = requireNonNullElse(message.content(), new byte[0]);
-    if (!message.compressed() || content.length == 0) {
-      return content;
-    }
-    var packed = new DataInputStream(new ByteArrayInputStream(content));
-    if (message.bodyType() != BodyType.BYTES) {
-      return inflate(packed);
-    }
-    // Only this type puts its length first, and the stock client packs padding after the body.
-    long length = Integer.toUnsignedLong(packed.readInt());
-    byte[] padded = inflate(packed);
-    return Arrays.copyOf(padded, (int) Math.min(length, padded.length));
-  }
-
-  private static byte[] inflate(InputStream packed) throws IOException {
-    try (var inflater = new InflaterInputStream(packed)) {
-      byte[] body = inflater.readNBytes(MAX_INFLATED_MIB << 20);
-      if (inflater.read() >= 0) {
-        throw new IOException("its body unpacks to over " + MAX_INFLATED_MIB + " MiB");
-      }
-      return body;
-    }
   }
 
   private static String entries(byte[] body) {

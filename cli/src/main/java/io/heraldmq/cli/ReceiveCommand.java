@@ -5,6 +5,7 @@ import io.heraldmq.message.ConsumerId;
 import io.heraldmq.message.Destination;
 import io.heraldmq.message.MalformedPropertiesException;
 import io.heraldmq.message.Message;
+import io.heraldmq.message.Sharing;
 import io.heraldmq.openwire.ConsumerInfo;
 import io.heraldmq.openwire.MessageAck;
 import io.heraldmq.openwire.WireMessage;
@@ -59,7 +60,8 @@ final class ReceiveCommand implements Callable<Integer> {
     ConsumerId consumer = broker.consumerId();
     // With no prefetch, the broker hands over only the message that is pulled.
     var details =
-        new ConsumerDetails(consumer, queue, null, null, null, 0, 0, 0, false, false, false, false);
+        new ConsumerDetails(
+            consumer, queue, null, null, null, 0, 0, 0, false, false, false, false, Sharing.NONE);
     broker.confirm(id -> ConsumerInfo.of(id, true, details));
     WireMessage wire = broker.pull(queue, timeoutSeconds * 1000L);
     if (wire == null) {

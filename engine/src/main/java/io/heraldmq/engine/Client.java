@@ -185,7 +185,13 @@ public final class Client {
   }
 
   public void unsubscribe(String subscriptionName) throws Refusal {
-    core.subscriptions.unsubscribe(this, subscriptionName);
+    core.subscriptions.unsubscribe(
+        this, new SubscriptionName(details.clientId(), subscriptionName));
+  }
+
+  /** Removes a shared durable subscription that was made with no client ID. */
+  public void unsubscribeGlobal(String subscriptionName) throws Refusal {
+    core.subscriptions.unsubscribe(this, new SubscriptionName("", subscriptionName));
   }
 
   public void begin(TransactionId id) throws Refusal {

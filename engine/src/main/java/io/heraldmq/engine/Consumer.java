@@ -8,6 +8,7 @@ import io.heraldmq.engine.event.Event;
 import io.heraldmq.engine.event.EventType;
 import io.heraldmq.message.ConsumerDetails;
 import io.heraldmq.message.Destination;
+import io.heraldmq.message.Sharing;
 import io.heraldmq.message.selector.InvalidSelectorException;
 import io.heraldmq.message.selector.Selector;
 import java.util.ArrayList;
@@ -51,6 +52,7 @@ final class Consumer implements Destinations.Interest {
 
   private final List<Delivery> keptUntilClosed = new ArrayList<>(0);
   private @Nullable Subscription subscription;
+  private @Nullable SubscriptionName sharedName;
   private @Nullable AdvisoryMailbox advisories;
   private int prefetch;
   private long deliveredCount;
@@ -81,10 +83,14 @@ final class Consumer implements Destinations.Interest {
 
   void open() throws Refusal {
     Destination destination = details.destination();
-    String durableName = destination.isTopic() ? details.subscriptionName() : null;
+    boolean named = destination.isTopic() && details.subscriptionName() != null;
+    boolean isDurable = named && details.sharing() != Sharing.TRANSIENT;
     if (destination.parts().isEmpty()
         || (details.browser() && queues.size() < destination.parts().size())
-        || (durableName != null && (destination.isTemporary() || !queues.isEmpty()))) {
+        || (named && !queues.isEmpty())
+        || (isDurable && destination.isTemporary())
+        || (details.sharing() != Sharing.NONE
+            && (!named || topics.size() < destination.parts().size()))) {
       throw new Refusal(
           Refusal.Kind.INVALID_DESTINATION, "This kind of consumer cannot read " + destination);
     }
@@ -92,9 +98,13 @@ final class Consumer implements Destinations.Interest {
     core.destinations.prepareFor(queues, client);
     core.destinations.prepareFor(topics, client);
     Subscriptions.Durable durable = null;
-    if (durableName != null) {
-      durable = core.subscriptions.resume(client, durableName, details, selector);
+    if (isDurable) {
+      durable = core.subscriptions.resume(client, details, selector);
       attach(durable.subscription.dispatcher, null);
+    } else if (named) {
+      SubscriptionName name = SubscriptionName.of(client, details);
+      attach(core.subscriptions.shared.join(name, details, selector).dispatcher, null);
+      sharedName = name;
     } else if (!topics.isEmpty()) {
       subscription = core.subscriptions.open(details, selector);
       attach(subscription.dispatcher, null);
@@ -102,7 +112,7 @@ final class Consumer implements Destinations.Interest {
     core.destinations.register(this, queues);
     core.endpoints.add(1);
     announce(EventType.CONSUMER_STARTED, null);
-    if (AdvisoryNames.reachesAdvisories(destination)) {
+    if (details.sharing() == Sharing.NONE && AdvisoryNames.reachesAdvisories(destination)) {
       boolean resumes = destination.parts().stream().anyMatch(AdvisoryNames::isAdvisory);
       advisories = new AdvisoryMailbox(core, this, selector, resumes ? durable : null);
     }
@@ -124,6 +134,9 @@ final class Consumer implements Destinations.Interest {
         delivery -> delivery.source.putBack(requireNonNull(delivery.entry), 0, true));
     if (subscription != null) {
       core.subscriptions.close(subscription);
+    }
+    if (sharedName != null) {
+      core.subscriptions.shared.onConsumerLeft(sharedName);
     }
     if (advisories != null) {
       advisories.close();

@@ -1,19 +1,31 @@
 package io.heraldmq.engine;
 
+import io.heraldmq.message.ConsumerDetails;
 import io.heraldmq.message.Destination;
+import io.heraldmq.message.Sharing;
+import io.heraldmq.message.selector.Selector;
 import io.heraldmq.store.format.ByteReader;
 import io.heraldmq.store.format.ByteWriter;
 import io.heraldmq.store.format.NameFormat;
 import org.jspecify.annotations.Nullable;
 
 /** What a durable subscription was made for. A subscriber with other terms starts it afresh. */
-record DurableTerms(Destination destination, @Nullable String selector, boolean noLocal) {
+record DurableTerms(
+    Destination destination, @Nullable String selector, boolean noLocal, boolean shared) {
+  static DurableTerms of(ConsumerDetails consumer, @Nullable Selector selector) {
+    return new DurableTerms(
+        consumer.destination(),
+        selector == null ? null : selector.text(),
+        consumer.noLocal(),
+        consumer.sharing() != Sharing.NONE);
+  }
+
   void write(ByteWriter out) {
     NameFormat.write(out, destination);
-    out.text(selector).flag(noLocal);
+    out.text(selector).flag(noLocal).flag(shared);
   }
 
   static DurableTerms read(ByteReader in) {
-    return new DurableTerms(NameFormat.destination(in), in.optionalText(), in.flag());
+    return new DurableTerms(NameFormat.destination(in), in.optionalText(), in.flag(), in.flag());
   }
 }

@@ -30,8 +30,6 @@ final class Subscriptions {
   private static final String KEY = "subscription/";
   private static final String POSITION_KEY = "subscription-position/";
 
-  private record Name(String clientId, String name) {}
-
   /** A subscription that outlasts its consumer. */
   final class Durable {
     final Subscription subscription;
@@ -58,9 +56,11 @@ final class Subscriptions {
     }
   }
 
+  final SharedSubscriptions shared = new SharedSubscriptions(this);
+
   private final Core core;
   private final Set<Subscription> all = new LinkedHashSet<>();
-  private final Map<Name, Durable> durables = new HashMap<>();
+  private final Map<SubscriptionName, Durable> durables = new HashMap<>();
 
   Subscriptions(Core core) {
     this.core = core;
@@ -70,7 +70,7 @@ final class Subscriptions {
     core.readCatalog(
         KEY,
         (suffix, in) -> {
-          var name = new Name(in.text(), in.text());
+          var name = new SubscriptionName(in.text(), in.text());
           DurableTerms terms = DurableTerms.read(in);
           topicsOf(terms.destination()).stream()
               .filter(topic -> !new DestinationPattern(topic).hasWildcard())
@@ -104,21 +104,21 @@ final class Subscriptions {
     subscription.dispatcher.destroy();
   }
 
-  Durable resume(
-      Client client, String subscriptionName, ConsumerDetails consumer, @Nullable Selector selector)
+  Durable resume(Client client, ConsumerDetails consumer, @Nullable Selector selector)
       throws Refusal {
-    var name = new Name(client.details().clientId(), subscriptionName);
-    if (subscriptionName.length() > Engine.LONGEST_ID) {
-      throw new Refusal(
-          Refusal.Kind.INVALID_DESTINATION,
-          "A subscription's name may have %d characters".formatted(Engine.LONGEST_ID));
-    }
-    var terms =
-        new DurableTerms(
-            consumer.destination(), selector == null ? null : selector.text(), consumer.noLocal());
+    SubscriptionName name = SubscriptionName.of(client, consumer);
+    DurableTerms terms = DurableTerms.of(consumer, selector);
     Durable durable = durables.get(name);
     if (durable != null) {
-      checkIdle(name, durable);
+      if (durable.terms.shared() != terms.shared()) {
+        throw new Refusal(
+            Refusal.Kind.IN_USE,
+            "The durable subscription with %s is %s"
+                .formatted(name, terms.shared() ? "not shared" : "shared"));
+      }
+      if (!terms.shared() || !durable.terms.equals(terms)) {
+        checkIdle(name, durable);
+      }
       if (durable.terms.equals(terms)) {
         durable.usedMillis = core.clock.steadyMillis();
         return durable;
@@ -135,14 +135,11 @@ final class Subscriptions {
     return created;
   }
 
-  void unsubscribe(Client client, String subscriptionName) throws Refusal {
-    var name = new Name(client.details().clientId(), subscriptionName);
+  void unsubscribe(Client client, SubscriptionName name) throws Refusal {
     Durable durable = durables.get(name);
     if (durable == null) {
       throw new Refusal(
-          Refusal.Kind.INVALID_DESTINATION,
-          "No durable subscription exists for client ID %s and name %s"
-              .formatted(name.clientId(), name.name()));
+          Refusal.Kind.INVALID_DESTINATION, "No durable subscription exists for " + name);
     }
     checkIdle(name, durable);
     client.access.check(Grants.Right.READ, durable.terms.destination());
@@ -173,12 +170,9 @@ final class Subscriptions {
     return all.stream().map(subscription -> subscription.dispatcher);
   }
 
-  private static void checkIdle(Name name, Durable durable) throws Refusal {
+  private static void checkIdle(SubscriptionName name, Durable durable) throws Refusal {
     if (durable.subscription.dispatcher.hasConsumers()) {
-      throw new Refusal(
-          Refusal.Kind.IN_USE,
-          "Durable consumer is in use for client ID %s and name %s"
-              .formatted(name.clientId(), name.name()));
+      throw new Refusal(Refusal.Kind.IN_USE, "Durable consumer is in use for " + name);
     }
   }
 
@@ -193,7 +187,7 @@ final class Subscriptions {
     }
   }
 
-  private void remove(Name name, Durable durable, ConnectionDetails by) {
+  private void remove(SubscriptionName name, Durable durable, ConnectionDetails by) {
     delete(name, durable);
     if (!durable.subscription.topics.isEmpty()) {
       core.events.accept(
@@ -201,7 +195,7 @@ final class Subscriptions {
     }
   }
 
-  private void delete(Name name, Durable durable) {
+  private void delete(SubscriptionName name, Durable durable) {
     durables.remove(name);
     core.endpoints.add(-1);
     core.store.delete(KEY + durable.id);
@@ -209,7 +203,8 @@ final class Subscriptions {
     close(durable.subscription);
   }
 
-  private Durable install(Name name, DurableTerms terms, @Nullable Selector selector, long id) {
+  private Durable install(
+      SubscriptionName name, DurableTerms terms, @Nullable Selector selector, long id) {
     Supplier<@Nullable String> local =
         terms.noLocal() ? () -> core.clients.connectionIdOf(name.clientId()) : null;
     var durable =

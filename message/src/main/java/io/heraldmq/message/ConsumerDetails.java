@@ -5,7 +5,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a consumer asked for.
  *
- * @param subscriptionName set for a durable subscription
+ * @param clientId null on a shared subscription that clients of any ID may join
+ * @param subscriptionName set for a durable or shared subscription
  * @param prefetch how many messages it takes ahead of its acknowledgements; 0 if it pulls each
  * @param pendingLimit how many topic messages may wait beyond the prefetch; 0 for no wish
  */
@@ -21,5 +22,6 @@ public record ConsumerDetails(
     boolean browser,
     boolean noLocal,
     boolean exclusive,
-    boolean retroactive)
+    boolean retroactive,
+    Sharing sharing)
     implements Subject {}

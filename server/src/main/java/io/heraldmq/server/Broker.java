@@ -6,10 +6,10 @@ import io.heraldmq.engine.Clock;
 import io.heraldmq.engine.Engine;
 import io.heraldmq.engine.Host;
 import io.heraldmq.protocols.EngineLoop;
+import io.heraldmq.protocols.Gateway;
 import io.heraldmq.protocols.Listener;
 import io.heraldmq.protocols.Logins;
 import io.heraldmq.protocols.Tls;
-import io.heraldmq.protocols.openwire.OpenWireProtocol;
 import io.heraldmq.server.config.BrokerConfig;
 import io.heraldmq.server.config.ConnectorConfig;
 import io.heraldmq.store.StoreThreads;
@@ -131,10 +131,11 @@ public final class Broker implements AutoCloseable {
     if (config.authenticator() != null) {
       logins = new Logins(loop, config.authenticator());
     }
+    var gateway = new Gateway(recovered, loop, logins);
     // Like every worker, it has no thread until it has work.
     Executor handshakes = worker("tls");
     for (ConnectorConfig connector : config.connectors()) {
-      Listener.Protocol protocol = new OpenWireProtocol(recovered, loop, logins, connector.wire());
+      Listener.Protocol protocol = connector.dialect().serve(gateway);
       Tls tls = connector.tls();
       listeners.add(listen(connector, tls == null ? protocol : tls.under(protocol, handshakes)));
     }

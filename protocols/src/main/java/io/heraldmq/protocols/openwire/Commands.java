@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.heraldmq.engine.Client;
 import io.heraldmq.engine.Engine;
 import io.heraldmq.engine.Refusal;
-import io.heraldmq.engine.config.Identity;
-import io.heraldmq.message.ConnectionDetails;
 import io.heraldmq.message.ProducerDetails;
 import io.heraldmq.message.TransactionId;
 import io.heraldmq.openwire.BrokerInfo;
@@ -26,7 +24,6 @@ import io.heraldmq.openwire.RemoveSubscriptionInfo;
 import io.heraldmq.openwire.ShutdownInfo;
 import io.heraldmq.openwire.TransactionInfo;
 import io.heraldmq.openwire.WireMessage;
-import io.heraldmq.protocols.EngineLoop;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out one socket's commands on the engine. */
@@ -35,15 +32,15 @@ final class Commands {
   private static final int XA_RDONLY = 3;
 
   private final Engine engine;
-  private final EngineLoop loop;
+
   private final Wire wire;
   private final String listenerUrl;
   private @Nullable Client client;
   private boolean saidGoodbye;
 
-  Commands(Engine engine, EngineLoop loop, Wire wire, String listenerUrl) {
+  Commands(Engine engine, Wire wire, String listenerUrl) {
     this.engine = engine;
-    this.loop = loop;
+
     this.wire = wire;
     this.listenerUrl = listenerUrl;
   }
@@ -95,30 +92,10 @@ final class Commands {
     }
   }
 
-  /** It may have to wait for the client ID's present holder. {@code done} runs either way. */
-  void logIn(ConnectionInfo info, Identity identity, @Nullable String userName, Runnable done) {
-    ConnectionDetails details = Requests.connection(info, userName, wire.peer());
-    Runnable admit =
-        () -> {
-          if (wire.endReason() == null) {
-            admit(details, identity, new Answer(wire, info));
-          }
-          done.run();
-        };
-    loop.run(() -> engine.beforeConnect(details, () -> loop.run(admit)));
-  }
-
-  private void admit(ConnectionDetails details, Identity identity, Answer answer) {
-    try {
-      Client admitted = engine.connect(details, identity, wire);
-      client = admitted;
-      saidGoodbye = false;
-      wire.onIdentified(admitted.details().clientId());
-      admitted.perform(answer, () -> {});
-    } catch (Refusal refusal) {
-      answer.refuse(refusal);
-    }
-    wire.flush();
+  void onAdmitted(Client admitted, Answer answer) {
+    client = admitted;
+    saidGoodbye = false;
+    admitted.perform(answer, () -> {});
   }
 
   private void handleBeforeLogin(Command command, Answer answer) {

@@ -1,5 +1,9 @@
 package io.heraldmq.protocols.openwire;
 
+import io.heraldmq.protocols.Dialect;
+import io.heraldmq.protocols.Gateway;
+import io.heraldmq.protocols.Listener;
+
 /**
  * What a connector offers in the handshake. A client's lower offer wins.
  *
@@ -12,8 +16,14 @@ public record OpenWireOptions(
     long handshakeMillis,
     boolean tightEncoding,
     boolean cache,
-    int cacheSize) {
+    int cacheSize)
+    implements Dialect {
   /** Loose frames with the cache cost the stock client the least. */
   public static final OpenWireOptions DEFAULTS =
       new OpenWireOptions(100L << 20, 30_000, 10_000, false, true, 1024);
+
+  @Override
+  public Listener.Protocol serve(Gateway gateway) {
+    return new OpenWireProtocol(gateway, this);
+  }
 }

@@ -1,12 +1,10 @@
 package io.heraldmq.protocols.openwire;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.heraldmq.engine.Ack;
 import io.heraldmq.engine.Client;
-import io.heraldmq.message.ConnectionDetails;
 import io.heraldmq.message.ConsumerDetails;
 import io.heraldmq.message.ProducerDetails;
+import io.heraldmq.message.Sharing;
 import io.heraldmq.openwire.ConnectionInfo;
 import io.heraldmq.openwire.ConsumerInfo;
 import io.heraldmq.openwire.Failure;
@@ -14,6 +12,7 @@ import io.heraldmq.openwire.MessageAck;
 import io.heraldmq.openwire.ProducerInfo;
 import io.heraldmq.openwire.RemoveInfo;
 import io.heraldmq.openwire.WireMessageId;
+import io.heraldmq.protocols.Admission;
 import org.jspecify.annotations.Nullable;
 
 /** Restates OpenWire commands in the engine's terms. */
@@ -23,11 +22,13 @@ final class Requests {
 
   private Requests() {}
 
-  static ConnectionDetails connection(
-      ConnectionInfo info, @Nullable String userName, String remoteAddress) {
-    String clientId = requireNonNullElse(info.clientId(), info.connectionId());
-    return new ConnectionDetails(
-        info.connectionId(), clientId, userName, remoteAddress, info.faultTolerant());
+  static Admission.Request admission(ConnectionInfo info) {
+    return new Admission.Request(
+        info.connectionId(),
+        info.clientId(),
+        info.faultTolerant(),
+        info.userName(),
+        info.password());
   }
 
   static ProducerDetails producer(ProducerInfo info) {
@@ -47,7 +48,8 @@ final class Requests {
         info.browser(),
         info.noLocal(),
         info.exclusive(),
-        info.retroactive());
+        info.retroactive(),
+        Sharing.NONE);
   }
 
   static Ack ack(MessageAck ack) {

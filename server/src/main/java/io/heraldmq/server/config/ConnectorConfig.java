@@ -1,5 +1,6 @@
 package io.heraldmq.server.config;
 
+import io.heraldmq.protocols.Dialect;
 import io.heraldmq.protocols.Tls;
 import io.heraldmq.protocols.openwire.OpenWireOptions;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,7 @@ public record ConnectorConfig(
     String host,
     int port,
     int maximumConnections,
-    OpenWireOptions wire,
+    Dialect dialect,
     @Nullable Tls tls) {
   public static final ConnectorConfig LOOPBACK =
       new ConnectorConfig(

@@ -5,7 +5,6 @@ import static io.heraldmq.server.config.tree.Rule.refuse;
 import static io.heraldmq.server.config.tree.Rule.warn;
 
 import io.heraldmq.protocols.Tls;
-import io.heraldmq.protocols.openwire.OpenWireOptions;
 import io.heraldmq.server.config.tree.BadValueException;
 import io.heraldmq.server.config.tree.Element;
 import io.heraldmq.server.config.tree.Rule;
@@ -15,10 +14,8 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the options in the URI of a connector, but for those of TLS. */
+/** Reads the options in the URI of a connector, but for those of TLS and of its protocol. */
 final class ConnectorOptionsReader {
-  // The most that the stock client's cache holds.
-  private static final int MAX_CACHE_SIZE = Short.MAX_VALUE / 2;
 
   static final Rule LINK_STEALING =
       refuse("allowLinkStealing", "Herald refuses a client ID that is in use; set it to false")
@@ -78,33 +75,11 @@ final class ConnectorOptionsReader {
         options
             .value("maximumConnections", Values.intIn(1, Integer.MAX_VALUE))
             .orElse(ConnectorConfig.LOOPBACK.maximumConnections()),
-        wire(options),
+        Dialects.read(uri.scheme(), options),
         tls);
   }
 
-  private static OpenWireOptions wire(Element options) {
-    OpenWireOptions defaults = OpenWireOptions.DEFAULTS;
-    return new OpenWireOptions(
-        options
-            .value("wireFormat.maxFrameSize", ConnectorOptionsReader::frameBytes)
-            .orElse(defaults.maxFrameBytes()),
-        options
-            .value("wireFormat.maxInactivityDuration", Values::millis)
-            .orElse(defaults.maxInactivityMillis()),
-        options
-            .value(
-                "wireFormat.maxInactivityDurationInitalDelay", Values.longIn(1, Integer.MAX_VALUE))
-            .orElse(defaults.handshakeMillis()),
-        options
-            .value("wireFormat.tightEncodingEnabled", Values::flag)
-            .orElse(defaults.tightEncoding()),
-        options.value("wireFormat.cacheEnabled", Values::flag).orElse(defaults.cache()),
-        options
-            .value("wireFormat.cacheSize", Values.intIn(1, MAX_CACHE_SIZE))
-            .orElse(defaults.cacheSize()));
-  }
-
-  private static long frameBytes(String value) {
+  static long frameBytes(String value) {
     long bytes = Values.bytes(value);
     if (bytes == 0) {
       throw new BadValueException("must be more than 0");

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /** Reads {@code <transportConnectors>}: where the broker listens. */
 final class ConnectorsReader {
-  private static final List<String> SERVED = List.of("tcp", "nio", "ssl", "nio+ssl");
+
   private static final List<String> OTHER_PROTOCOLS =
       List.of(
           "stomp",
@@ -106,7 +106,7 @@ final class ConnectorsReader {
   }
 
   private static boolean isServed(String scheme, Element element) {
-    if (SERVED.contains(scheme)) {
+    if (Dialects.has(scheme)) {
       return true;
     }
     String plain = scheme.replaceFirst("\\+ssl$", "");
@@ -117,7 +117,8 @@ final class ConnectorsReader {
       element.judge(
           Verdict.WARNED, "Herald does not serve " + scheme + "://, and leaves its port closed");
     } else {
-      List<String> known = Stream.concat(SERVED.stream(), OTHER_PROTOCOLS.stream()).toList();
+      List<String> known =
+          Stream.concat(Dialects.names().stream(), OTHER_PROTOCOLS.stream()).toList();
       element.judgeAttribute(
           "uri",
           Verdict.INVALID,

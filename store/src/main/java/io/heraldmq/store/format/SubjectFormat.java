@@ -4,6 +4,7 @@ import io.heraldmq.message.ConnectionDetails;
 import io.heraldmq.message.ConsumerDetails;
 import io.heraldmq.message.Message;
 import io.heraldmq.message.ProducerDetails;
+import io.heraldmq.message.Sharing;
 import io.heraldmq.message.Subject;
 
 /** The stored form of what an advisory is about. */
@@ -86,7 +87,8 @@ final class SubjectFormat {
         .flag(consumer.browser())
         .flag(consumer.noLocal())
         .flag(consumer.exclusive())
-        .flag(consumer.retroactive());
+        .flag(consumer.retroactive())
+        .text(consumer.sharing().name());
   }
 
   private static ConsumerDetails readConsumer(ByteReader in) {
@@ -102,6 +104,7 @@ final class SubjectFormat {
         in.flag(),
         in.flag(),
         in.flag(),
-        in.flag());
+        in.flag(),
+        Sharing.valueOf(in.text()));
   }
 }

@@ -12,6 +12,7 @@ import io.heraldmq.message.Message;
 import io.heraldmq.message.MessageId;
 import io.heraldmq.message.ProducerDetails;
 import io.heraldmq.message.ProducerId;
+import io.heraldmq.message.Sharing;
 import io.heraldmq.message.Subject;
 import io.heraldmq.message.TransactionId;
 import java.util.HexFormat;
@@ -70,7 +71,19 @@ class MessageFormatTest {
             FULL,
             new ConnectionDetails("ID:a", "client", null, "tcp://127.0.0.1:1", true),
             new ConsumerDetails(
-                CONSUMER, QUEUE, "a > 1", "c", "s", 1, 2, 3, true, false, true, false),
+                CONSUMER,
+                QUEUE,
+                "a > 1",
+                "c",
+                "s",
+                1,
+                2,
+                3,
+                true,
+                false,
+                true,
+                false,
+                Sharing.DURABLE),
             new ProducerDetails(PRODUCER, null, 5),
             new Subject.ConnectionEnd("ID:a"),
             new Subject.ConsumerEnd(CONSUMER),
