@@ -3,6 +3,7 @@ package io.heraldmq.engine;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.heraldmq.engine.view.Trace;
 import io.heraldmq.store.Entry;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -21,12 +22,15 @@ final class Acknowledgements {
   private boolean tracking = true;
   private boolean seenRangeAck;
   private boolean seenSingleAck;
+  private boolean heard;
+  private long heardMillis;
 
   Acknowledgements(Core core, Consumer consumer, InFlight inFlight) {
     this.core = core;
     this.consumer = consumer;
     this.inFlight = inFlight;
     openedAfter = core.lastDeliveryId();
+    heardMillis = core.tickMillis;
   }
 
   /**
@@ -49,7 +53,19 @@ final class Acknowledgements {
     return tracking;
   }
 
+  /** Whether an acknowledgement of any kind has come. */
+  boolean wasHeard() {
+    return heard;
+  }
+
+  /** When the latest came, or else when the consumer did. */
+  long heardMillis() {
+    return heardMillis;
+  }
+
   void apply(Ack ack) throws Refusal {
+    heard = true;
+    heardMillis = core.tickMillis;
     if (!tracking) {
       inFlight.releaseUntrackedUpTo(ack.last().deliveryId());
       consumer.pace.onAcknowledged();
@@ -86,6 +102,10 @@ final class Acknowledgements {
         consume(delivery);
       } else {
         inFlight.settle(delivery);
+        core.tracing.onOutcome(
+            delivery,
+            Trace.Kind.RETURNED,
+            "Returned: its consumer closed without acknowledging it");
         delivery.putBack(delivery.wasSent() && delivery.id() <= lastSeen, core.stopping);
       }
     }
@@ -99,6 +119,7 @@ final class Acknowledgements {
   void onRolledBack(Delivery delivery) {
     delivery.transaction = null;
     delivery.rollbacks++;
+    core.tracing.onOutcome(delivery, Trace.Kind.ROLLED_BACK, "Its transaction rolled back");
     if (consumer.isClosed()) {
       inFlight.settle(delivery);
       delivery.putBack(true, core.stopping);
@@ -113,7 +134,11 @@ final class Acknowledgements {
     }
     switch (ack.type()) {
       case RECEIVED -> inFlight.leaveWindow(delivery);
-      case RETRIED -> delivery.retries++;
+      case RETRIED -> {
+        delivery.retries++;
+        core.tracing.onOutcome(
+            delivery, Trace.Kind.REDELIVERED, "Its client gives it to the application again");
+      }
       case CONSUMED, CONSUMED_ONE -> {
         if (ack.transaction() == null) {
           consume(delivery);
@@ -155,6 +180,7 @@ final class Acknowledgements {
   private void consume(Delivery delivery) {
     inFlight.settle(delivery);
     if (delivery.entry != null) {
+      core.tracing.onOutcome(delivery, Trace.Kind.ACKNOWLEDGED, "Acknowledged");
       delivery.source.consume(delivery.entry, consumer);
     }
   }

@@ -40,6 +40,7 @@ public final class Client {
   final Outbox outbox;
   final Sends sends;
   final Access access;
+  final long connectedMillis;
 
   private final Core core;
   private final ConnectionDetails details;
@@ -57,6 +58,7 @@ public final class Client {
     access = new Access(core, identity);
     this.core = core;
     this.details = details;
+    connectedMillis = core.clock.epochMillis();
     this.peer = peer;
     outbox = new Outbox(core, this, peer);
     sends = new Sends(core, this, peer);

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Clients {
   private final Map<String, Client> byConnectionId = new LinkedHashMap<>();
   private final Map<String, Client> byClientId = new HashMap<>();
+  long admittedCount;
 
   void admit(Client client) throws Refusal {
     ConnectionDetails details = client.details();
@@ -34,6 +35,7 @@ final class Clients {
     }
     byConnectionId.put(details.connectionId(), client);
     byClientId.put(details.clientId(), client);
+    admittedCount++;
   }
 
   void remove(Client client) {

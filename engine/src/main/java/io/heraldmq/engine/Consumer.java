@@ -46,7 +46,7 @@ final class Consumer implements Destinations.Interest {
   private final List<Destination> queues;
   private final List<Destination> topics;
   private final boolean builtInWatcher;
-  private final InFlight inFlight;
+  final InFlight inFlight;
   private final List<Attachment> attachments = new ArrayList<>(1);
   private final Set<Attachment> awaitingRoom = new LinkedHashSet<>(2);
 
@@ -151,6 +151,15 @@ final class Consumer implements Destinations.Interest {
   /** False if it reads advisories only. */
   boolean readsMessages() {
     return !queues.isEmpty() || !topics.isEmpty();
+  }
+
+  /** Only to be read. */
+  List<Attachment> attachments() {
+    return attachments;
+  }
+
+  boolean isPulling() {
+    return pull != Pull.NONE;
   }
 
   long deliveredCount() {

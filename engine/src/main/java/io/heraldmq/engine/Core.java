@@ -47,6 +47,15 @@ final class Core implements StoreListener {
   final VirtualDestinations virtualDestinations;
   final SendOnce sendOnce;
   final Scheduler scheduler;
+  final Tracing tracing;
+  final long startedMillis;
+
+  /** What passed through the backlogs that are gone. */
+  final Counters retired = new Counters();
+
+  /** The time of the latest tick, for the message path, where reading the clock would cost. */
+  long tickMillis;
+
   final Quota endpoints = new Quota("consumers, producers and durable subscriptions", 4_096);
   final Quota parkedBytes = new Quota("bytes of sends that wait for space", 16);
   final Quota outboxBytes = new Quota("bytes of deliveries that wait for their sockets", 16);
@@ -81,6 +90,9 @@ final class Core implements StoreListener {
     turns = new Turns(host.threads().owner(), host.afterInput(), clock, this::flushStore);
     advisories = new Advisories(config, store, this::newBacklogId, clock::epochMillis);
     events = advisories;
+    tracing = new Tracing(this);
+    startedMillis = clock.epochMillis();
+    tickMillis = startedMillis;
     destinations = new Destinations(this);
     subscriptions = new Subscriptions(this);
     router = new Router(this);
@@ -148,7 +160,13 @@ final class Core implements StoreListener {
 
   /** Rises with each change that a client's reply must wait for. */
   long changeCount() {
-    return store.changeCount() - advisories.historyChanges();
+    return store.changeCount() - advisories.historyChanges() - tracing.changeCount();
+  }
+
+  /** Runs the action once every change so far would outlast a crash. */
+  void whenDurable(Runnable action) {
+    store.whenCommitted(store.latestBatch(), action);
+    turns.request();
   }
 
   void awaitCommit(Outbox outbox) {

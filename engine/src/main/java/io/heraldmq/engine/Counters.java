@@ -19,6 +19,17 @@ final class Counters {
     waitedMillis += waitMillis;
   }
 
+  void reset() {
+    enqueued = 0;
+    enqueuedBytes = 0;
+    dispatched = 0;
+    dequeued = 0;
+    expired = 0;
+    waitedMillis = 0;
+    longestWaitMillis = 0;
+    shortestWaitMillis = 0;
+  }
+
   void addAll(Counters other) {
     if (other.dispatched > 0) {
       shortestWaitMillis =

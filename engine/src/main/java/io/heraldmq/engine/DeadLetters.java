@@ -4,6 +4,7 @@ import io.heraldmq.engine.config.DeadLetterStrategy;
 import io.heraldmq.engine.config.Redelivery;
 import io.heraldmq.engine.event.Event;
 import io.heraldmq.engine.event.EventType;
+import io.heraldmq.engine.view.Trace;
 import io.heraldmq.message.Destination;
 import io.heraldmq.message.Message;
 import io.heraldmq.message.MessageProperties;
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Ends or retries the messages that expired or that a consumer gave up on. Each move is atomic. */
 final class DeadLetters {
+  /** On a dead letter from a durable subscription: which, so that a retry reaches no other. */
+  static final String SUBSCRIBER = "originalSubscriber";
+
   private static final int LONGEST_CAUSE = 4_096;
 
   // A transacted stock client poisons, unseen, a message past its own limit unless it has this.
@@ -53,6 +57,7 @@ final class DeadLetters {
                 .formatted(lateMillis);
     source.counters.expired++;
     announce(EventType.MESSAGE_EXPIRED, message, cause);
+    core.tracing.onTrouble(Trace.Kind.EXPIRED, message, "Expired in " + message.destination());
     end(source, entry, message, cause, strategyFor(message).processExpired());
   }
 
@@ -99,6 +104,10 @@ final class DeadLetters {
             .properties(
                 MessageProperties.with(message.properties(), Map.of(RETRY_DELAY, delayMillis)))
             .build();
+    core.tracing.onTrouble(
+        Trace.Kind.REDELIVERY_SCHEDULED,
+        message,
+        "Its consumer gave up, and the broker tries again in %d ms".formatted(delayMillis));
     core.scheduler.retryLater(again, Math.max(0, delayMillis));
   }
 
@@ -108,11 +117,17 @@ final class DeadLetters {
     Destination target = keep ? targetFor(source, message) : null;
     if (target == null) {
       announce(EventType.MESSAGE_DISCARDED, message, cause);
+      core.tracing.onTrouble(Trace.Kind.DISCARDED, message, "Discarded: " + cause);
       return;
     }
+    core.tracing.onTrouble(
+        Trace.Kind.DEAD_LETTERED, message, "Dead-lettered to " + target + ": " + cause);
     Map<String, Object> notes = new HashMap<>();
     notes.put("originalExpiration", message.expiration());
     notes.put("dlqDeliveryFailureCause", cause);
+    if (source.subscriber != null) {
+      notes.put(SUBSCRIBER, source.subscriber);
+    }
     if (!message.persistent()) {
       notes.put("originalDeliveryMode", "NON_PERSISTENT");
     }

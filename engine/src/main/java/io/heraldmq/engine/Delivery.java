@@ -28,6 +28,9 @@ public final class Delivery implements Outbox.Item {
   boolean inWindow = true;
   boolean settled;
 
+  /** Whether its outcome goes on its message's trail. */
+  boolean traced;
+
   /** The client withheld it as a duplicate. */
   boolean withheld;
 

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** The queues and topics that exist, and the standing interests in those that will. */
 final class Destinations {
   private static final String QUEUE_KEY = "queue/";
+  private static final String PAUSED_KEY = "paused/";
   private static final int LONGEST_NAME = 4_096;
 
   /** A consumer or subscription that wants every destination that it matches, now or later. */
@@ -52,7 +53,9 @@ final class Destinations {
         (suffix, in) -> {
           Destination name = Destination.queue(suffix);
           Backlog backlog = core.store.backlog(in.number());
-          install(new Queue(core, name, policyOf(name), backlog));
+          var queue = new Queue(core, name, policyOf(name), backlog);
+          queue.dispatcher.setPaused(core.store.catalog().containsKey(PAUSED_KEY + suffix));
+          install(queue);
           core.advisories.onRestored(name);
         });
   }
@@ -94,6 +97,20 @@ final class Destinations {
   Place obtainForBroker(Destination name) {
     Place place = places.get(name);
     return place != null ? place : create(name, null);
+  }
+
+  Place createForOperator(Destination name, ConnectionDetails by) throws Refusal {
+    checkRoomFor(name);
+    return create(name, by);
+  }
+
+  void setPaused(Queue queue, boolean paused) {
+    queue.dispatcher.setPaused(paused);
+    if (queue.storesMessages() && paused) {
+      core.store.put(PAUSED_KEY + queue.name.name(), new byte[0]);
+    } else if (queue.storesMessages()) {
+      core.store.delete(PAUSED_KEY + queue.name.name());
+    }
   }
 
   void add(Destination destination, Client client) throws Refusal {
@@ -226,6 +243,10 @@ final class Destinations {
 
   private void checkNew(Destination name, Client by) throws Refusal {
     by.access.check(Grants.Right.ADMIN, name);
+    checkRoomFor(name);
+  }
+
+  private void checkRoomFor(Destination name) throws Refusal {
     if (name.name().isEmpty() || name.name().length() > LONGEST_NAME) {
       throw new Refusal(
           Refusal.Kind.INVALID_DESTINATION,
@@ -278,6 +299,7 @@ final class Destinations {
     if (place instanceof Queue queue) {
       if (queue.storesMessages()) {
         core.store.delete(QUEUE_KEY + place.name.name());
+        core.store.delete(PAUSED_KEY + place.name.name());
       }
       queue.dispatcher.destroy();
     }

@@ -56,6 +56,10 @@ final class Dispatcher extends Turns.Task {
   /** Of a durable subscription: its client ID and name, with a colon between. */
   @Nullable String subscriber;
 
+  // What Fronts last learnt.
+  long frontMark;
+  long frontArrivedMillis;
+
   private final Core core;
   private final List<Attachment> attachments = new ArrayList<>(1);
   private final PriorityQueue<Attachment> ready = new PriorityQueue<>(1, NEXT_TO_SERVE);
@@ -63,7 +67,7 @@ final class Dispatcher extends Turns.Task {
   private final Runnable feedStarved = this::feedStarved;
   final Groups groups = new Groups(this::rewindAll);
   private final Shedding shedding;
-  private final Eligibility eligibility = new Eligibility(this, attachments);
+  final Eligibility eligibility = new Eligibility(this, attachments);
   private @Nullable Runnable onSettled;
   private int consumerCount;
   private long turns;
@@ -71,6 +75,7 @@ final class Dispatcher extends Turns.Task {
   private long scanStartMillis;
   private boolean someoneAsked;
   private boolean destroyed;
+  private boolean paused;
 
   Dispatcher(Core core, Role role, Destination name, Policy policy, Backlog backlog) {
     this.core = core;
@@ -141,6 +146,20 @@ final class Dispatcher extends Turns.Task {
     core.turns.book(this);
   }
 
+  boolean isPaused() {
+    return paused;
+  }
+
+  void setPaused(boolean pause) {
+    paused = pause;
+    feedStarved();
+  }
+
+  /** Browsers too. Only to be read. */
+  List<Attachment> attachments() {
+    return attachments;
+  }
+
   boolean hasConsumers() {
     return consumerCount > 0;
   }
@@ -203,6 +222,9 @@ final class Dispatcher extends Turns.Task {
 
   void destroy() {
     destroyed = true;
+    if (role != Role.ADVISORIES) {
+      core.retired.addAll(counters);
+    }
     core.store.drop(backlog);
     List.copyOf(attachments).forEach(attachment -> attachment.consumer.onGone(attachment));
   }
@@ -318,6 +340,9 @@ final class Dispatcher extends Turns.Task {
             entry.gate(),
             nowMillis,
             groups.isUnclaimed(group));
+    if (core.tracing.isOn()) {
+      core.tracing.onDelivered(delivery);
+    }
     consumer.deliver(delivery);
     if (group != Groups.NONE) {
       groups.onDelivered(group, rank, message.groupSequence(), attachment, delivery);

@@ -20,7 +20,16 @@ final class Eligibility {
   }
 
   boolean admits(Attachment attachment) {
-    return attachment.isBrowser() || (!held && (exclusive == null || attachment.equals(exclusive)));
+    return attachment.isBrowser()
+        || (!held && !queue.isPaused() && (exclusive == null || attachment.equals(exclusive)));
+  }
+
+  @Nullable Attachment exclusive() {
+    return exclusive;
+  }
+
+  boolean isHeld() {
+    return held;
   }
 
   boolean hasExclusive() {

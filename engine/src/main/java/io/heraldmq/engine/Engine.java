@@ -91,11 +91,29 @@ public final class Engine {
     return client;
   }
 
+  public Snapshots newSnapshots() {
+    return new Snapshots(core);
+  }
+
+  public Searches newSearches() {
+    return new Searches(core);
+  }
+
+  public Controls newControls() {
+    return new Controls(core);
+  }
+
+  /** Once it is, nothing more may be changed. */
+  public boolean isStopping() {
+    return core.stopping;
+  }
+
   public void tick() {
     if (core.stopping) {
       return;
     }
     long steadyMillis = core.clock.steadyMillis();
+    core.tickMillis = core.clock.epochMillis();
     core.pullTimers.endThoseDue(steadyMillis);
     core.flowControl.onTick();
     if (!core.unacknowledged.isSpent()) {

@@ -102,7 +102,7 @@ final class FlowControl {
     heldBack.addAll(waiting);
   }
 
-  private @Nullable Shortage shortageAt(Place place, boolean persistent, long uncommittedBytes) {
+  @Nullable Shortage shortageAt(Place place, boolean persistent, long uncommittedBytes) {
     if (!place.keepsMessages()) {
       return null;
     }

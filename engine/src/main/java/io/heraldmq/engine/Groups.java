@@ -83,6 +83,21 @@ final class Groups implements Forgetful {
     }
   }
 
+  int count() {
+    return claims.size();
+  }
+
+  @Nullable Attachment ownerOf(long group) {
+    Claim claim = claims.get(group);
+    return claim == null ? null : claim.owner;
+  }
+
+  /** Frees the group with this name, or else all of them. */
+  void release(@Nullable String groupId) {
+    Claim named = claims.get(keyOf(groupId));
+    release(claim -> groupId == null || claim.equals(named), claims.size());
+  }
+
   void onLeft(Attachment owner) {
     release(claim -> claim.owner.equals(owner), claims.size());
   }

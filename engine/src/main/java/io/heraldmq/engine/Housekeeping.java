@@ -44,6 +44,7 @@ final class Housekeeping {
     core.destinations.forEachDispatcher(dispatcher -> dispatcher.onTick(steadyMillis));
     core.subscriptions.dispatchers().forEach(dispatcher -> dispatcher.onTick(steadyMillis));
     core.advisories.forgetOldEvents();
+    core.tracing.onTick();
     forgetThePast();
     if (core.policies.any(policy -> policy.slowConsumers() != null)) {
       checkPaces(steadyMillis);

@@ -14,6 +14,9 @@ abstract sealed class Place permits Queue, Topic, Schedules {
   /** How many consumers have come, ever. */
   long joinCount;
 
+  /** How many sends to it have had to wait for space. */
+  long blockedSends;
+
   Place(Destination name, Policy policy) {
     this.name = name;
     this.policy = policy;

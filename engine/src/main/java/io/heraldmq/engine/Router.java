@@ -25,6 +25,9 @@ final class Router {
 
   private final Core core;
 
+  /** One for each queue or topic that a message has reached. */
+  long publishedCount;
+
   Router(Core core) {
     this.core = core;
   }
@@ -63,10 +66,12 @@ final class Router {
         copies.add(copyFor(leg.place(), body, message));
       }
     }
+    return new Routing(placementOf(message), core.sendOnce.keyOf(message, ""), copies);
+  }
+
+  static Placement placementOf(Message message) {
     int lane = Math.max(0, Math.min(HIGHEST_PRIORITY, message.priority()));
-    var placement =
-        new Placement(lane, Math.max(0, message.expiration()), Groups.keyOf(message.groupId()));
-    return new Routing(placement, core.sendOnce.keyOf(message, ""), copies);
+    return new Placement(lane, Math.max(0, message.expiration()), Groups.keyOf(message.groupId()));
   }
 
   /**
@@ -83,6 +88,7 @@ final class Router {
         publish(copy, routing, gate, sender);
       } else {
         allNew = false;
+        core.tracing.onRepeat(copy);
       }
     }
     return allNew;
@@ -140,9 +146,13 @@ final class Router {
       takers.get(i).add(copy.body(), routing.placement(), gate);
       awaited |= topic || takers.get(i).hasConsumers();
     }
+    if (core.tracing.isOn()) {
+      core.tracing.onPublished(copy, sender);
+    }
     if (copy.destination().equals(Schedules.NAME)) {
       return;
     }
+    publishedCount++;
     if (topic && core.destinations.find(copy.destination()) instanceof Topic published) {
       published.onPublished(copy.body().message(), routing.placement());
     }

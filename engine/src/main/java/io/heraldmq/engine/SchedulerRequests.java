@@ -115,7 +115,7 @@ final class SchedulerRequests extends Turns.Task implements Service {
       Cursor.Step step = advance(request, scan);
       if (step == Cursor.Step.END) {
         scan = null;
-        openCursors--;
+        closeCursor();
         waiting.remove().done().run();
       } else if (step == Cursor.Step.LOADING || core.store.isBehind()) {
         return;
@@ -124,9 +124,14 @@ final class SchedulerRequests extends Turns.Task implements Service {
     core.scheduler.resume();
   }
 
-  private Cursor openCursor() {
+  /** No job fires until it is closed. */
+  Cursor openCursor() {
     openCursors++;
     return jobs.browsingCursor();
+  }
+
+  void closeCursor() {
+    openCursors--;
   }
 
   private Cursor.Step advance(Request request, Cursor cursor) {

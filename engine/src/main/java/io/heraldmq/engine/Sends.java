@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -69,12 +70,28 @@ final class Sends {
               send, core.clock.steadyMillis(), core.transactions.usableBy(transaction, client));
       parked.computeIfAbsent(producer.id(), id -> new ArrayDeque<>()).add(waiting);
       count(waiting, 1);
+      Place place = core.destinations.find(message.destination());
+      if (place != null) {
+        place.blockedSends++;
+      }
       core.flowControl.watch(this);
     }
     if (mustPause()) {
       setPaused(true);
       core.flowControl.watch(this);
     }
+  }
+
+  /** The producers that have sends waiting for space. */
+  Set<ProducerId> waitingProducers() {
+    return parked.keySet();
+  }
+
+  long waitingFor(Destination destination) {
+    return parked.values().stream()
+        .flatMap(ArrayDeque::stream)
+        .filter(waiting -> waiting.send().message().destination().equals(destination))
+        .count();
   }
 
   /** Runs the action once no send of this transaction is waiting. */

@@ -7,6 +7,7 @@ import io.heraldmq.engine.config.Policy;
 import io.heraldmq.engine.config.PolicySwitch;
 import io.heraldmq.engine.event.Event;
 import io.heraldmq.engine.event.EventType;
+import io.heraldmq.engine.view.Trace;
 import io.heraldmq.message.Message;
 import io.heraldmq.store.Cursor;
 import java.util.List;
@@ -106,6 +107,10 @@ final class Shedding {
       }
       Message message = overflow.message();
       overflow.take().remove();
+      core.tracing.onTrouble(
+          Trace.Kind.DISCARDED,
+          message,
+          "Discarded for " + Words.client(consumer.client) + ", which is past its pending limit");
       core.events.accept(
           new Event.OfMessage(
               EventType.MESSAGE_DISCARDED,

@@ -12,6 +12,7 @@ import io.heraldmq.message.selector.Selector;
 import io.heraldmq.store.Backlog;
 import io.heraldmq.store.format.ByteReader;
 import io.heraldmq.store.format.ByteWriter;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -33,11 +34,13 @@ final class Subscriptions {
   /** A subscription that outlasts its consumer. */
   final class Durable {
     final Subscription subscription;
-    private final DurableTerms terms;
+    final SubscriptionName name;
+    final DurableTerms terms;
     private final long id;
     private long usedMillis = core.clock.steadyMillis();
 
-    private Durable(Subscription subscription, DurableTerms terms) {
+    private Durable(SubscriptionName name, Subscription subscription, DurableTerms terms) {
+      this.name = name;
       this.subscription = subscription;
       this.terms = terms;
       id = subscription.dispatcher.backlog.id();
@@ -126,24 +129,41 @@ final class Subscriptions {
       client.access.check(Grants.Right.READ, durable.terms.destination());
       delete(name, durable);
     }
-    long id = core.newBacklogId();
-    ByteWriter entry = new ByteWriter().text(name.clientId()).text(name.name());
-    terms.write(entry);
-    core.store.put(KEY + id, entry.toBytes());
-    Durable created = install(name, terms, selector, id);
+    Durable created = create(name, terms, selector);
     replayPast(created.subscription, consumer);
     return created;
   }
 
   void unsubscribe(Client client, SubscriptionName name) throws Refusal {
-    Durable durable = durables.get(name);
-    if (durable == null) {
-      throw new Refusal(
-          Refusal.Kind.INVALID_DESTINATION, "No durable subscription exists for " + name);
-    }
-    checkIdle(name, durable);
+    Durable durable = findIdle(name);
     client.access.check(Grants.Right.READ, durable.terms.destination());
     remove(name, durable, client.details());
+  }
+
+  void createForOperator(
+      String clientId, String subscriptionName, Destination topic, @Nullable Selector selector)
+      throws Refusal {
+    var name = new SubscriptionName(clientId, subscriptionName);
+    if (durables.containsKey(name)) {
+      throw new Refusal(Refusal.Kind.IN_USE, "A durable subscription exists already for " + name);
+    }
+    create(
+        name,
+        new DurableTerms(topic, selector == null ? null : selector.text(), false, false),
+        selector);
+  }
+
+  /** Returns its topic. */
+  Destination removeForOperator(String clientId, String subscriptionName, Operator by)
+      throws Refusal {
+    var name = new SubscriptionName(clientId, subscriptionName);
+    Durable durable = findIdle(name);
+    remove(name, durable, new ConnectionDetails("", clientId, by.name(), by.address(), false));
+    return durable.terms.destination();
+  }
+
+  Collection<Durable> durables() {
+    return durables.values();
   }
 
   /** Removes the durable subscriptions that have had no consumer for too long. */
@@ -168,6 +188,24 @@ final class Subscriptions {
 
   Stream<Dispatcher> dispatchers() {
     return all.stream().map(subscription -> subscription.dispatcher);
+  }
+
+  private Durable create(SubscriptionName name, DurableTerms terms, @Nullable Selector selector) {
+    long id = core.newBacklogId();
+    ByteWriter entry = new ByteWriter().text(name.clientId()).text(name.name());
+    terms.write(entry);
+    core.store.put(KEY + id, entry.toBytes());
+    return install(name, terms, selector, id);
+  }
+
+  private Durable findIdle(SubscriptionName name) throws Refusal {
+    Durable durable = durables.get(name);
+    if (durable == null) {
+      throw new Refusal(
+          Refusal.Kind.INVALID_DESTINATION, "No durable subscription exists for " + name);
+    }
+    checkIdle(name, durable);
+    return durable;
   }
 
   private static void checkIdle(SubscriptionName name, Durable durable) throws Refusal {
@@ -208,7 +246,8 @@ final class Subscriptions {
     Supplier<@Nullable String> local =
         terms.noLocal() ? () -> core.clients.connectionIdOf(name.clientId()) : null;
     var durable =
-        new Durable(register(terms.destination(), core.store.backlog(id), selector, local), terms);
+        new Durable(
+            name, register(terms.destination(), core.store.backlog(id), selector, local), terms);
     durable.subscription.dispatcher.subscriber = name.clientId() + ":" + name.name();
     durables.put(name, durable);
     core.endpoints.add(1);

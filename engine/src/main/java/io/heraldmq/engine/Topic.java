@@ -15,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 final class Topic extends Place {
   private final Set<Subscription> subscriptions = new LinkedHashSet<>();
   final RecentMessages recent = new RecentMessages();
+
+  /** What passed through the subscriptions that have left. */
+  final Counters retired = new Counters();
+
   private int durableCount;
   private long publishedCount;
 
@@ -29,9 +33,15 @@ final class Topic extends Place {
   }
 
   void remove(Subscription subscription) {
-    if (subscriptions.remove(subscription) && subscription.isDurable()) {
-      durableCount--;
+    if (subscriptions.remove(subscription)) {
+      retired.addAll(subscription.dispatcher.counters);
+      durableCount -= subscription.isDurable() ? 1 : 0;
     }
+  }
+
+  void resetCounts() {
+    retired.reset();
+    publishedCount = 0;
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.heraldmq.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.heraldmq.message.ConnectionDetails;
+import io.heraldmq.message.Destination;
 import io.heraldmq.message.Message;
 import io.heraldmq.message.ProducerId;
 import io.heraldmq.message.TransactionId;
@@ -40,6 +41,7 @@ final class Transaction {
   record Recovered(Dispatcher source, Entry entry) {}
 
   final TransactionId id;
+  final long begunMillis;
 
   /** The connection that began it; null once it is prepared, and no connection's. */
   @Nullable Client owner;
@@ -71,6 +73,7 @@ final class Transaction {
     this.core = core;
     this.budget = budget;
     this.id = id;
+    begunMillis = core.tickMillis;
     this.owner = owner;
     sender = owner == null ? null : owner.details();
   }
@@ -81,6 +84,21 @@ final class Transaction {
 
   boolean isEmpty() {
     return sends.isEmpty() && acknowledged.isEmpty() && recovered.isEmpty();
+  }
+
+  int sendCount() {
+    return sends.size();
+  }
+
+  long sendCountTo(Destination name) {
+    return sends.stream()
+        .filter(
+            send ->
+                send.routing == null
+                    ? send.legs.stream().anyMatch(leg -> leg.place().name.equals(name))
+                    : send.routing.copies().stream()
+                        .anyMatch(copy -> copy.destination().equals(name)))
+        .count();
   }
 
   long sentBytes() {

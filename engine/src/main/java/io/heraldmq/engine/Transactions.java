@@ -116,6 +116,10 @@ final class Transactions {
     }
   }
 
+  List<Transaction> all() {
+    return List.copyOf(open.values());
+  }
+
   List<TransactionId> prepared() {
     return open.values().stream()
         .filter(Transaction::isPrepared)

@@ -124,6 +124,17 @@ public final class Backlog {
     return first == null ? lane.end : first.first + first.live.nextSetBit(0);
   }
 
+  /** A number that rises whenever the first entry of any lane changes. */
+  public long frontMark() {
+    long mark = 0;
+    for (Lane lane : lanes) {
+      if (lane != null) {
+        mark += 2 * removedFromFront(lane.number) + (lane.pages.isEmpty() ? 0 : 1);
+      }
+    }
+    return mark;
+  }
+
   /** Finds the waiting entries whose deadline is before the given time. */
   public Cursor dueCursor(long nowMillis) {
     return Cursor.due(this, nowMillis);

@@ -119,6 +119,24 @@ public final class Cursor {
     return page().lane.number;
   }
 
+  /** The entry's number in its lane. */
+  public long sequence() {
+    return page().first + slot;
+  }
+
+  /** False if someone has taken the entry, which only a browsing cursor then finds. */
+  public boolean isWaiting() {
+    return page().waiting.get(slot);
+  }
+
+  /** Has a browsing cursor pass the higher lanes, and this lane's entries before the given one. */
+  public void startAt(int lane, long sequence) {
+    Arrays.fill(next, lane + 1, Backlog.LANES, Long.MAX_VALUE);
+    if (lane >= 0) {
+      next[lane] = sequence;
+    }
+  }
+
   /** The loaded body, which may be added to a backlog again without being stored again. */
   public Body body() {
     Slots slots = requireNonNull(page().slots);

@@ -193,6 +193,11 @@ public final class Store {
     return journal.isCommitted(batch);
   }
 
+  /** Runs the action once the batch has committed, which it hurries. */
+  public void whenCommitted(long batch, Runnable action) {
+    journal.whenCommitted(batch, action);
+  }
+
   /** Asks for a batch to be committed at once. Otherwise that is left to the next tick. */
   public void hurry(long batch) {
     journal.hurry(batch);

@@ -10,9 +10,12 @@ import io.heraldmq.message.Destination;
 import io.heraldmq.message.Message;
 import io.heraldmq.message.MessageProperties;
 import io.heraldmq.message.selector.Selector;
+import io.heraldmq.store.Backlog;
 import io.heraldmq.store.Body;
 import io.heraldmq.store.Store;
+import java.util.EnumSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
@@ -133,6 +136,20 @@ public final class Advisories implements EventSink {
   /** How many of the store's changes were the history's. No client's reply needs to await those. */
   public long historyChanges() {
     return history.changeCount();
+  }
+
+  public long latestSequence() {
+    return history.latest();
+  }
+
+  /** The parts of the history that have a later event, oldest first. Only to be read. */
+  public List<Backlog> volumesAfter(long sequence) {
+    return history.backlogsAfter(sequence);
+  }
+
+  /** At most so many later events have left the history. */
+  public long forgottenAfter(long sequence) {
+    return history.lossAfter(sequence, EnumSet.allOf(Family.class)).count();
   }
 
   public void beforeFlush() {

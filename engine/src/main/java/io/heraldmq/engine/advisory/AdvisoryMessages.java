@@ -170,6 +170,12 @@ final class AdvisoryMessages {
           of.destination(),
           type == EventType.DESTINATION_CREATED,
           by == null ? null : by.connectionId());
+    } else if (event instanceof Event.OfOperator of) {
+      into.put("action", of.action());
+      putText(into, "target", of.target());
+      if (of.count() != null) {
+        into.put("count", of.count());
+      }
     } else if (event instanceof Event.Full full) {
       into.put("usageName", full.shortage().limitName());
       into.put("usageCount", full.shortage().usedBytes());

@@ -26,6 +26,7 @@ enum Family {
   SLOW_CONSUMER("SlowConsumer", true),
   FAST_PRODUCER("FastProducer", true),
   FULL("FULL", true),
+  ADMIN("Admin", false),
   MASTER_BROKER("MasterBroker", false),
   NETWORK_BRIDGE("NetworkBridge", false);
 
@@ -56,6 +57,7 @@ enum Family {
             case TEMPORARY_QUEUE -> TEMP_QUEUE;
             case TEMPORARY_TOPIC -> TEMP_TOPIC;
           };
+      case ADMIN_ACTION -> ADMIN;
       case DESTINATION_FULL -> FULL;
       case MESSAGE_DELIVERED -> DELIVERED;
       case MESSAGE_DISPATCHED -> DISPATCHED;

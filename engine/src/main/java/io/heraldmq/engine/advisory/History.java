@@ -118,13 +118,23 @@ final class History {
         .orElse(null);
   }
 
+  /** The backlogs of the volumes that have a later event, oldest first. */
+  List<Backlog> backlogsAfter(long sequence) {
+    Set<Family> all = EnumSet.allOf(Family.class);
+    return volumes.stream()
+        .filter(volume -> volume.tally.last(all) > sequence)
+        .map(volume -> volume.backlog)
+        .toList();
+  }
+
   /** Records the advisory of the latest event. */
   void record(Family family, Message advisory, long nowMillis) {
     long before = store.changeCount();
     Volume volume = openVolume(nowMillis);
     var body = new Body(cutToSize(advisory), true);
     store.unload(body);
-    volume.backlog.add(body, Placement.PLAIN, 0);
+    // With its time and number in the index, a search need not read what it passes.
+    volume.backlog.add(body, new Placement(0, nowMillis, latest), 0);
     volume.bytes += body.storedBytes();
     volume.tally.add(family, latest);
     unsaved = volume;

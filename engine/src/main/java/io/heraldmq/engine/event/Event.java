@@ -73,6 +73,27 @@ public sealed interface Event {
       EventType type, Destination destination, @Nullable ConnectionDetails connection)
       implements Event {}
 
+  /**
+   * A change that an operator made.
+   *
+   * @param target where messages were put
+   * @param count how many messages, if it was done to many
+   * @param reason the change in words
+   */
+  record OfOperator(
+      String action,
+      @Nullable Destination destination,
+      @Nullable Destination target,
+      @Nullable Long count,
+      String reason,
+      ConnectionDetails connection)
+      implements Event {
+    @Override
+    public EventType type() {
+      return EventType.ADMIN_ACTION;
+    }
+  }
+
   record Full(Destination destination, Shortage shortage) implements Event {
     @Override
     public EventType type() {

@@ -15,6 +15,7 @@ public enum EventType {
   DESTINATION_CREATED("destination.created"),
   DESTINATION_REMOVED("destination.removed"),
   DESTINATION_FULL("destination.full"),
+  ADMIN_ACTION("admin.action"),
   MESSAGE_DELIVERED("message.delivered"),
   MESSAGE_DISPATCHED("message.dispatched"),
   MESSAGE_CONSUMED("message.consumed"),

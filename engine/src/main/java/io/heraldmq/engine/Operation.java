@@ -1,0 +1,40 @@
+package io.heraldmq.engine;
+
+import io.heraldmq.engine.view.Progress;
+import java.util.concurrent.CompletableFuture;
+
+/** Work on many messages that the engine does in slices. Any thread may follow or cancel it. */
+public final class Operation {
+  private final CompletableFuture<Progress> ended = new CompletableFuture<>();
+  private volatile Progress progress;
+  private volatile boolean cancelled;
+
+  Operation(Progress progress) {
+    this.progress = progress;
+  }
+
+  public Progress progress() {
+    return progress;
+  }
+
+  /** It stops at the next message, and undoes nothing. */
+  public void cancel() {
+    cancelled = true;
+  }
+
+  /** Completes once it has ended and its changes are durable; never, if the engine stops first. */
+  public CompletableFuture<Progress> ended() {
+    return ended;
+  }
+
+  boolean isCancelled() {
+    return cancelled;
+  }
+
+  void report(Progress latest) {
+    progress = latest;
+    if (latest.state() != Progress.State.RUNNING) {
+      ended.complete(latest);
+    }
+  }
+}
