@@ -1,6 +1,9 @@
 package io.heraldmq.cli;
 
+import io.heraldmq.protocols.http.HttpAddress;
+import io.heraldmq.protocols.http.HttpPort;
 import io.heraldmq.server.Broker;
+import io.heraldmq.server.BrokerHttp;
 import io.heraldmq.server.StartException;
 import io.heraldmq.server.config.BrokerConfig;
 import io.heraldmq.server.config.ConfigReport;
@@ -15,6 +18,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 @Command(name = "start", description = "Run a broker in the foreground, until Ctrl-C or SIGTERM.")
@@ -28,6 +32,14 @@ final class StartCommand implements Callable<Integer> {
       paramLabel = "FILE",
       description = "An activemq.xml. Without one, Herald listens on tcp://127.0.0.1:61616.")
   private @Nullable Path file;
+
+  @Option(
+      names = "--http",
+      paramLabel = "HOST:PORT",
+      description =
+          "Where to listen for HTTP, or none. Beyond loopback it needs users.%nDefault:"
+              + " 127.0.0.1:8161, or a free port if that is taken")
+  private @Nullable String http;
 
   @Override
   public Integer call() {
@@ -48,13 +60,21 @@ final class StartCommand implements Callable<Integer> {
     // Until there is a broker, as while standing by, a signal has nothing to close.
     var started = new CompletableFuture<Broker>();
     Runtime.getRuntime().addShutdownHook(new Thread(() -> closeIfStarted(started), "herald-stop"));
-    try {
-      Broker broker = Broker.start(config);
+    try (HttpPort port = "none".equals(http) ? null : BrokerHttp.open(config, httpAddress())) {
+      Broker broker = Broker.start(config, port);
       started.complete(broker);
       return broker.awaitStop().isPresent() ? 1 : 0;
     } catch (StartException e) {
       spec.commandLine().getErr().println(e.getMessage());
       return 1;
+    }
+  }
+
+  private HttpAddress httpAddress() {
+    try {
+      return http == null ? HttpAddress.USUAL : HttpAddress.parse(http);
+    } catch (IllegalArgumentException e) {
+      throw new ParameterException(spec.commandLine(), "--http " + e.getMessage());
     }
   }
 

@@ -10,6 +10,7 @@ import io.heraldmq.protocols.Gateway;
 import io.heraldmq.protocols.Listener;
 import io.heraldmq.protocols.Logins;
 import io.heraldmq.protocols.Tls;
+import io.heraldmq.protocols.http.HttpPort;
 import io.heraldmq.server.config.BrokerConfig;
 import io.heraldmq.server.config.ConnectorConfig;
 import io.heraldmq.store.StoreThreads;
@@ -45,6 +46,7 @@ public final class Broker implements AutoCloseable {
 
   private @Nullable Engine engine;
   private @Nullable Logins logins;
+  private @Nullable BrokerHttp http;
   private @Nullable Thread reloading;
   private boolean serving;
   private boolean closed;
@@ -55,6 +57,11 @@ public final class Broker implements AutoCloseable {
 
   /** Returns once clients can connect. While another broker has the data folder, it stands by. */
   public static Broker start(BrokerConfig config) throws StartException {
+    return start(config, null);
+  }
+
+  /** Also serves on a port from {@link BrokerHttp#open}, which it does not close. */
+  public static Broker start(BrokerConfig config, @Nullable HttpPort port) throws StartException {
     Broker broker;
     try {
       broker =
@@ -68,6 +75,7 @@ public final class Broker implements AutoCloseable {
       throw new StartException("Interrupted while standing by", e);
     }
     try {
+      broker.http = port == null ? null : new BrokerHttp(port, config);
       broker.open(config);
       return broker;
     } catch (StartException | RuntimeException e) {
@@ -96,6 +104,9 @@ public final class Broker implements AutoCloseable {
     }
     closed = true;
     listeners.forEach(Listener::close);
+    if (http != null) {
+      http.stop();
+    }
     if (reloading != null) {
       reloading.interrupt();
     }
@@ -154,6 +165,9 @@ public final class Broker implements AutoCloseable {
     if (config.origin() != null) {
       startReloading(new Reloader(config, next -> reconfigure(recovered, next)));
     }
+    if (http != null) {
+      http.start();
+    }
     listeners.forEach(Listener::serve);
     LOG.info("Herald is listening on {}; {}", String.join(" and ", urls()), folder.describe());
   }
@@ -178,6 +192,9 @@ public final class Broker implements AutoCloseable {
         () -> {
           if (logins != null && config.authenticator() != null) {
             logins.replace(config.authenticator());
+          }
+          if (http != null) {
+            http.reconfigure(config);
           }
           running.reconfigure(config.engine());
           done.complete(true);

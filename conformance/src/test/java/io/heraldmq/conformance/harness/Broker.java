@@ -82,7 +82,7 @@ public final class Broker implements AutoCloseable {
 
   /** Runs {@code herald start} to its end, for a start that is meant to fail. */
   public Exit startInVain() throws Exception {
-    return herald("start", "--config", writeConfig().toString());
+    return herald("start", "--http", "none", "--config", writeConfig().toString());
   }
 
   /** Runs the {@code herald} command to its end, in a process of its own. */

@@ -35,7 +35,7 @@ final class ChildJvm implements Run {
   }
 
   static ChildJvm herald(Path config, List<String> options, Path log) throws IOException {
-    return command(List.of("start", "--config", config.toString()), options, log);
+    return command(List.of("start", "--http", "none", "--config", config.toString()), options, log);
   }
 
   /** Herald with the libraries that it ships with, and so without ActiveMQ's. */

@@ -21,6 +21,7 @@ public record BrokerConfig(
     StoreLimits limits,
     EngineConfig engine,
     List<ConnectorConfig> connectors,
+    HttpConfig http,
     @Nullable Authenticator authenticator,
     @Nullable Origin origin) {
   /** The name of Herald's own folder inside a data or KahaDB directory. */
@@ -34,6 +35,7 @@ public record BrokerConfig(
         StoreLimits.NONE,
         EngineConfig.defaults(),
         List.of(ConnectorConfig.LOOPBACK),
+        HttpConfig.DEFAULTS,
         null,
         null);
   }

@@ -54,6 +54,7 @@ final class BrokerReader {
         .ifPresent(engine::offlineSubscriptionMillis);
     Optional<Authenticator> authenticator =
         broker.child("plugins").flatMap(plugins -> PluginsReader.read(plugins, engine, around));
+    HttpConfig http = HttpReader.read(broker);
     List<ConnectorConfig> connectors = ConnectorsReader.read(broker, around);
     ExtensionsReader.read(broker);
     broker.apply(BrokerRules.ALL);
@@ -63,6 +64,7 @@ final class BrokerReader {
         usage.limits(),
         checked(broker, engine.build()),
         connectors,
+        http,
         authenticator.orElse(null),
         origin.get());
   }
