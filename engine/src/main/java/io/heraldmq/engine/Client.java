@@ -112,6 +112,31 @@ public final class Client {
     }
   }
 
+  /** {@link Peer#hasRoomFor} may be true again for this consumer. */
+  public void wake(ConsumerId id) {
+    Consumer consumer = consumers.get(id);
+    if (consumer != null) {
+      consumer.wake();
+    }
+  }
+
+  /** Gives a topic's consumer the retained messages that it matches. */
+  public void sendRetained(ConsumerId id) {
+    Consumer consumer = consumers.get(id);
+    if (consumer != null) {
+      consumer.sendRetained();
+    }
+  }
+
+  /**
+   * Takes up the session of this client ID, or starts one. Call it once, before any request.
+   *
+   * @param fresh whether to end a session that is there
+   */
+  public Session openSession(boolean fresh, long expiryMillis, @Nullable Will will) throws Refusal {
+    return core.sessions.open(this, fresh, expiryMillis, will);
+  }
+
   /** Allows one delivery: now or never if the time-out is negative, and at any time if it is 0. */
   public void pull(ConsumerId id, long timeoutMillis) {
     Consumer consumer = consumers.get(id);
@@ -359,6 +384,7 @@ public final class Client {
     producers.clear();
     core.destinations.removeTemporariesOf(details);
     core.clients.remove(this);
+    core.sessions.onClientEnded(this);
     core.events.accept(new Event.OfConnection(EventType.CONNECTION_CLOSED, details, reason));
     core.turns.request();
   }

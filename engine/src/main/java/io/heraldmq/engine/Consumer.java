@@ -52,6 +52,7 @@ final class Consumer implements Destinations.Interest {
 
   private final List<Delivery> keptUntilClosed = new ArrayList<>(0);
   private @Nullable Subscription subscription;
+  private @Nullable Subscription durableSubscription;
   private @Nullable SubscriptionName sharedName;
   private @Nullable AdvisoryMailbox advisories;
   private int prefetch;
@@ -100,6 +101,7 @@ final class Consumer implements Destinations.Interest {
     Subscriptions.Durable durable = null;
     if (isDurable) {
       durable = core.subscriptions.resume(client, details, selector);
+      durableSubscription = durable.subscription;
       attach(durable.subscription.dispatcher, null);
     } else if (named) {
       SubscriptionName name = SubscriptionName.of(client, details);
@@ -112,7 +114,7 @@ final class Consumer implements Destinations.Interest {
     core.destinations.register(this, queues);
     core.endpoints.add(1);
     announce(EventType.CONSUMER_STARTED, null);
-    if (details.sharing() == Sharing.NONE && AdvisoryNames.reachesAdvisories(destination)) {
+    if (details.sharing() == Sharing.NONE && readsAdvisories()) {
       boolean resumes = destination.parts().stream().anyMatch(AdvisoryNames::isAdvisory);
       advisories = new AdvisoryMailbox(core, this, selector, resumes ? durable : null);
     }
@@ -142,6 +144,13 @@ final class Consumer implements Destinations.Interest {
       advisories.close();
     }
     announce(EventType.CONSUMER_STOPPED, reason);
+  }
+
+  void sendRetained() {
+    Subscription own = subscription != null ? subscription : durableSubscription;
+    if (own != null) {
+      core.retained.sendTo(own, false);
+    }
   }
 
   boolean isClosed() {
@@ -216,7 +225,10 @@ final class Consumer implements Destinations.Interest {
     boolean room =
         builtInWatcher
             ? client.outbox.hasRoom(BUILT_IN_ROOM)
-            : (pull != Pull.NONE || freeWindow() > 0) && !isHoarding() && client.outbox.hasRoom(1);
+            : (pull != Pull.NONE || freeWindow() > 0)
+                && client.peer().hasRoomFor(details)
+                && !isHoarding()
+                && client.outbox.hasRoom(1);
     if (!room) {
       awaitingRoom.add(asker);
     }
@@ -240,6 +252,7 @@ final class Consumer implements Destinations.Interest {
       core.pullTimers.cancel(this);
     }
     deliveredCount++;
+    client.peer().onDispatched(delivery);
     client.outbox.add(delivery);
     if (acknowledgements.isTracking() && isPlainSubscriber() && isOverQuota(ALWAYS_ALLOWED_OPEN)) {
       acknowledgements.stopTracking();
@@ -315,6 +328,13 @@ final class Consumer implements Destinations.Interest {
           inFlight.openCount());
     }
     return true;
+  }
+
+  private boolean readsAdvisories() {
+    Destination destination = details.destination();
+    return client.peer().takesAdvisoriesByWildcard()
+        ? AdvisoryNames.reachesAdvisories(destination)
+        : AdvisoryNames.isAdvisory(destination);
   }
 
   private boolean isOverQuota(int allowedOpen) {

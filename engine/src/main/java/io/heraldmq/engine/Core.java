@@ -47,6 +47,8 @@ final class Core implements StoreListener {
   final VirtualDestinations virtualDestinations;
   final SendOnce sendOnce;
   final Scheduler scheduler;
+  final Sessions sessions = new Sessions(this);
+  final RetainedMessages retained = new RetainedMessages(this);
   final Tracing tracing;
   final long startedMillis;
 

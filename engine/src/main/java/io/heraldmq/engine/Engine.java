@@ -35,6 +35,8 @@ public final class Engine {
     core.subscriptions.restore();
     core.transactions.restore();
     core.sendOnce.restore();
+    core.retained.restore();
+    core.sessions.restore();
     core.destinations.createConfigured();
     core.turns.request();
   }
@@ -121,6 +123,8 @@ public final class Engine {
       core.hoarders.clear();
     }
     core.scheduler.onTick();
+    core.sessions.onTick();
+    core.retained.onTick(steadyMillis);
     housekeeping.onTick(steadyMillis);
     core.advisories.beforeFlush();
     core.store.tick(steadyMillis);

@@ -4,6 +4,19 @@ import io.heraldmq.message.ConsumerDetails;
 
 /** A connection, as a protocol adapter offers it to the engine. Called on the engine thread. */
 public interface Peer {
+  /** For a protocol with a window of its own. Once it is true again, call {@link Client#wake}. */
+  default boolean hasRoomFor(ConsumerDetails consumer) {
+    return true;
+  }
+
+  /** The delivery is about to join the outbox, and may still wait there for the disk. */
+  default void onDispatched(Delivery delivery) {}
+
+  /** Whether a wildcard above the advisory topics takes them in. */
+  default boolean takesAdvisoriesByWildcard() {
+    return true;
+  }
+
   /** Writes the delivery, which holds its message only during this call. */
   void deliver(Delivery delivery);
 

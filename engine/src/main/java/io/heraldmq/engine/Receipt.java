@@ -13,6 +13,9 @@ public interface Receipt {
 
   Wish wish();
 
+  /** A send's message is taken in. What this stores is in one batch with the message. */
+  default void onAccepted() {}
+
   void confirm();
 
   void refuse(Refusal refusal);

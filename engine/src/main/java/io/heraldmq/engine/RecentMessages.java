@@ -2,6 +2,7 @@ package io.heraldmq.engine;
 
 import io.heraldmq.engine.config.RecoveryPolicy;
 import io.heraldmq.message.Message;
+import io.heraldmq.message.MessageId;
 import io.heraldmq.store.Placement;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -22,6 +23,10 @@ final class RecentMessages implements Forgetful {
   List<Recent> list(RecoveryPolicy policy, long nowMillis) {
     trim(policy, nowMillis);
     return List.copyOf(messages);
+  }
+
+  boolean contains(MessageId id) {
+    return messages.stream().anyMatch(recent -> recent.message().id().equals(id));
   }
 
   @Override

@@ -155,6 +155,7 @@ final class Router {
     publishedCount++;
     if (topic && core.destinations.find(copy.destination()) instanceof Topic published) {
       published.onPublished(copy.body().message(), routing.placement());
+      core.retained.onPublished(published.name, copy.body(), gate);
     }
     announce(EventType.MESSAGE_DELIVERED, copy, sender);
     if (!awaited) {

@@ -218,7 +218,12 @@ final class Sends {
         throw full;
       }
       client.perform(
-          send.receipt(), () -> accept(stamped, legs, transaction, original ? sent : null));
+          send.receipt(),
+          () -> {
+            core.retained.checkRoom(stamped);
+            accept(stamped, legs, transaction, original ? sent : null);
+            send.receipt().onAccepted();
+          });
     } catch (Refusal refusal) {
       client.perform(send.receipt(), () -> refuse(send, refusal));
     }

@@ -110,6 +110,7 @@ final class Subscriptions {
   Durable resume(Client client, ConsumerDetails consumer, @Nullable Selector selector)
       throws Refusal {
     SubscriptionName name = SubscriptionName.of(client, consumer);
+    core.sessions.checkAccess(client, name);
     DurableTerms terms = DurableTerms.of(consumer, selector);
     Durable durable = durables.get(name);
     if (durable != null) {
@@ -135,6 +136,7 @@ final class Subscriptions {
   }
 
   void unsubscribe(Client client, SubscriptionName name) throws Refusal {
+    core.sessions.checkAccess(client, name);
     Durable durable = findIdle(name);
     client.access.check(Grants.Right.READ, durable.terms.destination());
     remove(name, durable, client.details());
@@ -164,6 +166,13 @@ final class Subscriptions {
 
   Collection<Durable> durables() {
     return durables.values();
+  }
+
+  void removeIfIdle(SubscriptionName name) {
+    Durable durable = durables.get(name);
+    if (durable != null && !durable.subscription.dispatcher.hasConsumers()) {
+      remove(name, durable, new ConnectionDetails("", name.clientId(), null, "", false));
+    }
   }
 
   /** Removes the durable subscriptions that have had no consumer for too long. */
@@ -215,6 +224,9 @@ final class Subscriptions {
   }
 
   private void replayPast(Subscription subscription, ConsumerDetails consumer) {
+    if (consumer.retroactive()) {
+      core.retained.sendTo(subscription, true);
+    }
     for (Destination name : subscription.topics) {
       for (Place topic : core.destinations.matching(name)) {
         if (consumer.retroactive() || topic.policy.alwaysRetroactive()) {

@@ -1,0 +1,166 @@
+package io.heraldmq.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.heraldmq.message.BodyType;
+import io.heraldmq.message.Destination;
+import io.heraldmq.message.Message;
+import io.heraldmq.store.Backlog;
+import io.heraldmq.store.Body;
+import io.heraldmq.store.Cursor;
+import io.heraldmq.store.Entry;
+import io.heraldmq.store.Placement;
+import io.heraldmq.store.Shortage;
+import io.heraldmq.store.format.ByteReader;
+import io.heraldmq.store.format.ByteWriter;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Each topic's retained message. They share one backlog, and the heap holds only their names. */
+final class RetainedMessages {
+  private static final String BACKLOG_KEY = "retained-backlog";
+  private static final String KEY = "retained/";
+  private static final long SWEEP_MILLIS = 60_000;
+
+  /**
+   * @param serial rises with each message that is kept
+   */
+  record Kept(Entry entry, long expiration, long serial) {
+    boolean hasExpired(long nowMillis) {
+      return expiration > 0 && expiration < nowMillis;
+    }
+  }
+
+  final NavigableMap<String, Kept> byTopic = new TreeMap<>();
+
+  private final Core core;
+  private final Quota quota = new Quota("retained messages", 4_096);
+  private final Map<Subscription, RetainedFeed> feeds = new LinkedHashMap<>();
+  private @Nullable Backlog backlog;
+  private @Nullable Cursor cursor;
+  private long lastSerial;
+  private long sweptMillis;
+
+  RetainedMessages(Core core) {
+    this.core = core;
+  }
+
+  void restore() {
+    core.readCatalog(
+        KEY,
+        (topic, in) -> {
+          Entry entry = backlog().take(in.smallNumber(), in.number());
+          // The store drops an entry whose message it finds damaged.
+          if (entry != null) {
+            install(topic, entry, in.number());
+          }
+        });
+  }
+
+  /** To clear a retained message always fits. */
+  void checkRoom(Message message) throws Refusal {
+    if (!isRetained(message, message.destination()) || isEmpty(message)) {
+      return;
+    }
+    Shortage shortage = core.store.shortage(true);
+    if (shortage != null) {
+      throw new Refusal(
+          Refusal.Kind.NO_SPACE,
+          "The message cannot be retained: %s is reached".formatted(shortage.limitName()));
+    }
+    if (!byTopic.containsKey(message.destination().name())) {
+      quota.check();
+    }
+  }
+
+  void onPublished(Destination topic, Body body, long gate) {
+    Message message = body.message();
+    if (message == null || !isRetained(message, topic)) {
+      return;
+    }
+    remove(topic.name());
+    if (isEmpty(message)) {
+      return;
+    }
+    backlog().add(body.isPersistent() ? body : new Body(message, true), Placement.PLAIN, gate);
+    // Every other entry is taken, and the page of a new one is in memory.
+    cursor = cursor == null ? backlog().cursor() : cursor;
+    cursor.locate(() -> {});
+    Entry entry = cursor.take();
+    var reference = new ByteWriter();
+    entry.writeReference(reference);
+    long expiration = Math.max(0, message.expiration());
+    core.store.put(KEY + topic.name(), reference.number(expiration).toBytes());
+    install(topic.name(), entry, expiration);
+  }
+
+  /**
+   * Gives the subscription those that it matches, in place of any that were still to come.
+   *
+   * @param retroactive whether it also gets what the topics' recovery policies have kept
+   */
+  void sendTo(Subscription subscription, boolean retroactive) {
+    if (!byTopic.isEmpty() && !subscription.topics.isEmpty()) {
+      var feed = new RetainedFeed(core, subscription, lastSerial, retroactive);
+      feeds.remove(subscription);
+      if (feed.advance()) {
+        feeds.put(subscription, feed);
+      }
+    }
+  }
+
+  void onTick(long steadyMillis) {
+    if (!feeds.isEmpty()) {
+      feeds.values().removeIf(feed -> !feed.advance());
+    }
+    if (steadyMillis - sweptMillis >= SWEEP_MILLIS) {
+      sweptMillis = steadyMillis;
+      long nowMillis = core.clock.epochMillis();
+      List<String> expired =
+          byTopic.entrySet().stream()
+              .filter(kept -> kept.getValue().hasExpired(nowMillis))
+              .map(Map.Entry::getKey)
+              .toList();
+      expired.forEach(this::remove);
+    }
+  }
+
+  private static boolean isRetained(Message message, Destination at) {
+    return at.kind() == Destination.Kind.TOPIC && Retention.has(message, Retention.RETAIN);
+  }
+
+  private static boolean isEmpty(Message message) {
+    byte[] content = message.content();
+    int lengthBytes = message.bodyType() == BodyType.TEXT ? Integer.BYTES : 0;
+    return content == null || content.length <= lengthBytes;
+  }
+
+  private void install(String topic, Entry entry, long expiration) {
+    byTopic.put(topic, new Kept(entry, expiration, ++lastSerial));
+    quota.add(1);
+  }
+
+  private void remove(String topic) {
+    Kept kept = byTopic.remove(topic);
+    if (kept != null) {
+      kept.entry().remove();
+      core.store.delete(KEY + topic);
+      quota.add(-1);
+    }
+  }
+
+  private Backlog backlog() {
+    if (backlog == null) {
+      if (!core.store.catalog().containsKey(BACKLOG_KEY)) {
+        core.store.put(BACKLOG_KEY, new ByteWriter().number(core.newBacklogId()).toBytes());
+      }
+      byte[] id = requireNonNull(core.store.catalog().get(BACKLOG_KEY));
+      backlog = core.store.backlog(new ByteReader(id).number());
+    }
+    return backlog;
+  }
+}
