@@ -9,7 +9,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.activemq.ActiveMQConnectionFactory;
 
@@ -25,6 +27,8 @@ public final class Broker implements AutoCloseable {
   private final Path log = home.resolve("log");
   private final Port port = Port.reserve();
   private final List<Connection> connections = new CopyOnWriteArrayList<>();
+  private final Map<String, Port> otherPorts = new LinkedHashMap<>();
+  private String otherConnectors = "";
   private String name = "localhost";
   private String attributes = "";
   private String children = "";
@@ -55,6 +59,17 @@ public final class Broker implements AutoCloseable {
   public Broker connector(String uriScheme, String... options) {
     scheme = uriScheme;
     connectorOptions = options.length == 0 ? "" : "?" + String.join("&amp;", options);
+    return this;
+  }
+
+  /** Adds a connector beside the first, on {@link #port(String)}. */
+  public Broker alsoServe(String uriScheme, String... options) {
+    Port other = Port.reserve();
+    otherPorts.put(uriScheme, other);
+    String query = options.length == 0 ? "" : "?" + String.join("&amp;", options);
+    otherConnectors +=
+        "<transportConnector name='%s' uri='%1$s://%s:%d%s'/>"
+            .formatted(uriScheme, Port.HOST.getHostAddress(), other.number(), query);
     return this;
   }
 
@@ -115,11 +130,15 @@ public final class Broker implements AutoCloseable {
   }
 
   public boolean isListening() {
-    return port.isListening();
+    return port.isListening() && otherPorts.values().stream().allMatch(Port::isListening);
   }
 
   public int port() {
     return port.number();
+  }
+
+  public int port(String uriScheme) {
+    return otherPorts.get(uriScheme).number();
   }
 
   public String url() {
@@ -171,6 +190,8 @@ public final class Broker implements AutoCloseable {
       if (run != null) {
         run.discard();
       }
+    } finally {
+      otherPorts.values().forEach(Port::close);
     }
     if (Files.exists(log)) {
       // Into the test report, for whoever has a failure to explain.
@@ -214,12 +235,12 @@ public final class Broker implements AutoCloseable {
             dataDirectory="%s" useJmx="false" %s>
             %s
             <transportConnectors>
-              <transportConnector name="openwire" uri="%s"/>
+              <transportConnector name="openwire" uri="%s"/>%s
             </transportConnectors>
           </broker>
         </beans>
         """
-        .formatted(name, data(), attributes, children, connectorUri());
+        .formatted(name, data(), attributes, children, connectorUri(), otherConnectors);
   }
 
   private String connectorUri() {
