@@ -28,8 +28,6 @@ final class ConnectorsReader {
           "stomp+nio",
           "amqp",
           "amqp+nio",
-          "mqtt",
-          "mqtt+nio",
           "ws",
           "wss",
           "http",

@@ -14,6 +14,7 @@ final class Dialects {
   private static final Map<String, Function<Element, Dialect>> READERS =
       Map.ofEntries(
           Map.entry("tcp", OpenWireOptionsReader::read),
+          Map.entry("mqtt", MqttOptionsReader::read),
           Map.entry("nio", OpenWireOptionsReader::read),
           Map.entry("ssl", OpenWireOptionsReader::read));
 
