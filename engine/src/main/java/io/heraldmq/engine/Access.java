@@ -32,6 +32,7 @@ final class Access {
   boolean allows(Grants.Right right, Destination destination) {
     Grants grants = core.grants;
     return grants == null
+        || Identity.isBroker(identity)
         || destination.parts().stream().allMatch(part -> allows(grants, right, part));
   }
 

@@ -41,7 +41,23 @@ final class Attachment {
     return consumer.details.browser();
   }
 
+  /** Whether its selector and, if it has one, its bridge let the message through. */
   boolean selects(Message message, int failures) {
+    Forwarding forwarding = consumer.forwarding;
+    return matches(message, failures)
+        && (forwarding == null || forwarding.takes(dispatcher, message));
+  }
+
+  /** Leaves the entry at its cursor to others. A bridge's subscription has no others. */
+  void pass() {
+    if (consumer.forwarding != null && dispatcher.role == Dispatcher.Role.SUBSCRIPTION) {
+      cursor.take().remove();
+    } else {
+      cursor.skip();
+    }
+  }
+
+  boolean matches(Message message, int failures) {
     return selector == null || selector.matches(message, message.redeliveryCount() + failures);
   }
 }

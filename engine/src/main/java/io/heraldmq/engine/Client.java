@@ -54,6 +54,9 @@ public final class Client {
 
   private boolean ended;
 
+  /** Set if the connection is a bridge. */
+  @Nullable Link link;
+
   Client(Core core, ConnectionDetails details, Identity identity, Peer peer) {
     access = new Access(core, identity);
     this.core = core;
@@ -87,13 +90,13 @@ public final class Client {
   /** Returns the prefetch that the consumer was given. Asking again changes nothing. */
   public int addConsumer(ConsumerDetails asked) throws Refusal {
     Consumer consumer = consumers.get(asked.id());
-    if (consumer == null) {
-      core.endpoints.check();
-      consumer = new Consumer(core, this, asked);
-      consumer.open();
-      consumers.put(asked.id(), consumer);
-    }
-    return consumer.prefetch();
+    return (consumer != null ? consumer : openConsumer(asked)).prefetch();
+  }
+
+  /** Makes this connection a bridge. Call it once, before any request. */
+  public Link openLink(Link.Terms terms, Link.Carrier carrier) {
+    link = new Link(core, this, terms, carrier);
+    return link;
   }
 
   /** {@code lastSeen} is the ID of the last delivery that the application was given. */
@@ -296,6 +299,14 @@ public final class Client {
         : new ProducerId(user.length() + ":" + user + id.connectionId(), id.session(), id.number());
   }
 
+  Consumer openConsumer(ConsumerDetails asked) throws Refusal {
+    core.endpoints.check();
+    var consumer = new Consumer(core, this, asked);
+    consumer.open();
+    consumers.put(asked.id(), consumer);
+    return consumer;
+  }
+
   Peer peer() {
     return peer;
   }
@@ -383,6 +394,9 @@ public final class Client {
     producers.values().forEach(producer -> announce(EventType.PRODUCER_STOPPED, producer, reason));
     producers.clear();
     core.destinations.removeTemporariesOf(details);
+    if (link != null) {
+      link.onEnded(reason);
+    }
     core.clients.remove(this);
     core.sessions.onClientEnded(this);
     core.events.accept(new Event.OfConnection(EventType.CONNECTION_CLOSED, details, reason));

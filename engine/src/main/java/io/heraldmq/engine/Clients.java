@@ -53,6 +53,10 @@ final class Clients {
         : null;
   }
 
+  @Nullable Client withConnectionId(String connectionId) {
+    return byConnectionId.get(connectionId);
+  }
+
   /** The ID of the connection that has this client ID. */
   @Nullable String connectionIdOf(String clientId) {
     Client client = byClientId.get(clientId);

@@ -41,6 +41,9 @@ final class Consumer implements Destinations.Interest {
 
   final Pace pace;
 
+  /** Set if it stands in for consumers of another broker. */
+  final @Nullable Forwarding forwarding;
+
   private final Core core;
   private final @Nullable Selector selector;
   private final List<Destination> queues;
@@ -67,6 +70,10 @@ final class Consumer implements Destinations.Interest {
     this.core = core;
     this.client = client;
     this.details = details;
+    forwarding =
+        details.brokerPath().isEmpty()
+            ? null
+            : new Forwarding(requireNonNull(client.link), details.brokerPath());
     selector = parse(details.selector());
     queues = details.destination().parts().stream().filter(Destination::isQueue).toList();
     topics = Subscriptions.topicsOf(details.destination());
@@ -111,10 +118,13 @@ final class Consumer implements Destinations.Interest {
       subscription = core.subscriptions.open(details, selector);
       attach(subscription.dispatcher, null);
     }
+    if (forwarding != null && !topics.isEmpty()) {
+      forwarding.serve(requireNonNull(subscription != null ? subscription : durableSubscription));
+    }
     core.destinations.register(this, queues);
     core.endpoints.add(1);
     announce(EventType.CONSUMER_STARTED, null);
-    if (details.sharing() == Sharing.NONE && readsAdvisories()) {
+    if (details.sharing() == Sharing.NONE && forwarding == null && readsAdvisories()) {
       boolean resumes = destination.parts().stream().anyMatch(AdvisoryNames::isAdvisory);
       advisories = new AdvisoryMailbox(core, this, selector, resumes ? durable : null);
     }
@@ -131,6 +141,9 @@ final class Consumer implements Destinations.Interest {
     core.destinations.unregister(this);
     attachments.forEach(attachment -> attachment.dispatcher.detach(attachment));
     attachments.clear();
+    if (forwarding != null) {
+      forwarding.link.shipping.takeBack(this);
+    }
     acknowledgements.returnAll(lastSeen, orderly);
     keptUntilClosed.forEach(
         delivery -> delivery.source.putBack(requireNonNull(delivery.entry), 0, true));
@@ -298,6 +311,9 @@ final class Consumer implements Destinations.Interest {
 
   @Override
   public void join(Place place) {
+    if (forwarding != null && !forwarding.link.rules().carries(place.name)) {
+      return;
+    }
     place.joinCount++;
     attach(((Queue) place).dispatcher, selector);
   }
@@ -346,6 +362,9 @@ final class Consumer implements Destinations.Interest {
   }
 
   private int granted(int asked) {
+    if (forwarding != null) {
+      return asked;
+    }
     return Math.max(
         0, core.destinations.policyOf(details.destination()).prefetch().grant(details, asked));
   }

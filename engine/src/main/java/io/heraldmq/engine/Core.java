@@ -47,6 +47,7 @@ final class Core implements StoreListener {
   final VirtualDestinations virtualDestinations;
   final SendOnce sendOnce;
   final Scheduler scheduler;
+  final Links links = new Links(this);
   final Sessions sessions = new Sessions(this);
   final RetainedMessages retained = new RetainedMessages(this);
   final Tracing tracing;

@@ -34,6 +34,9 @@ public final class Delivery implements Outbox.Item {
   /** The client withheld it as a duplicate. */
   boolean withheld;
 
+  /** Set if it crosses a bridge exactly once. */
+  @Nullable Transfer transfer;
+
   /** The transaction that has acknowledged it. */
   @Nullable Transaction transaction;
 
@@ -102,7 +105,10 @@ public final class Delivery implements Outbox.Item {
 
   @Override
   public void writeTo(Peer peer) {
-    if (!consumer.isClosed()) {
+    Forwarding forwarding = consumer.forwarding;
+    if (!consumer.isClosed() && forwarding != null) {
+      forwarding.link.shipping.write(this);
+    } else if (!consumer.isClosed()) {
       peer.deliver(this);
     }
     message = null;

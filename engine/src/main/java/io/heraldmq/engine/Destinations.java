@@ -274,7 +274,8 @@ final class Destinations {
       place = new Queue(core, name, policyOf(name), core.store.backlog(id));
     }
     install(place);
-    core.events.accept(new Event.OfDestination(EventType.DESTINATION_CREATED, name, by));
+    core.events.accept(
+        new Event.OfDestination(EventType.DESTINATION_CREATED, name, by, core.links.pathOf(name)));
     return place;
   }
 
@@ -303,6 +304,8 @@ final class Destinations {
       }
       queue.dispatcher.destroy();
     }
-    core.events.accept(new Event.OfDestination(EventType.DESTINATION_REMOVED, place.name, by));
+    core.events.accept(
+        new Event.OfDestination(
+            EventType.DESTINATION_REMOVED, place.name, by, core.links.pathOf(place.name)));
   }
 }

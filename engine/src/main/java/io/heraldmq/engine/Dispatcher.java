@@ -56,6 +56,12 @@ final class Dispatcher extends Turns.Task {
   /** Of a durable subscription: its client ID and name, with a colon between. */
   @Nullable String subscriber;
 
+  /** Whether one of this broker's own clients has ever consumed from it. */
+  boolean consumedHere;
+
+  /** Whether a bridge has passed over a message that it may take once a consumer leaves. */
+  boolean keptFromBridge;
+
   // What Fronts last learnt.
   long frontMark;
   long frontArrivedMillis;
@@ -107,6 +113,9 @@ final class Dispatcher extends Turns.Task {
             consumer, this, browser ? backlog.browsingCursor() : backlog.cursor(), selector);
     attachments.add(attachment);
     consumerCount += browser ? 0 : 1;
+    if (role == Role.QUEUE && !browser && consumer.forwarding == null) {
+      core.links.onConsumedHere(this);
+    }
     if (eligibility.onAttached(attachment, core.clock.steadyMillis())) {
       feedStarved();
     }
@@ -120,6 +129,10 @@ final class Dispatcher extends Turns.Task {
     attachment.cursor.close();
     consumerCount -= attachment.isBrowser() ? 0 : 1;
     groups.onLeft(attachment);
+    if (keptFromBridge && !attachment.isBrowser()) {
+      keptFromBridge = false;
+      rewindAll();
+    }
     if (eligibility.onDetached(attachment)) {
       feedStarved();
     }
@@ -279,7 +292,7 @@ final class Dispatcher extends Turns.Task {
       if (message.hasExpired(nowMillis) && !browser) {
         core.deadLetters.expire(this, cursor.take(), message);
       } else if (message.hasExpired(nowMillis) || !attachment.selects(message, cursor.failures())) {
-        cursor.skip();
+        attachment.pass();
         endTurnIfScanIsLong();
       } else {
         deliver(attachment, message, nowMillis);
@@ -328,7 +341,12 @@ final class Dispatcher extends Turns.Task {
     counters.onDispatched(nowMillis - message.brokerInTime());
     Entry entry = cursor.take();
     boolean takesTheNext = attachment.selector == null && !policy.persistJmsRedelivered();
-    entry.markDispatched(takesTheNext ? MARK_AHEAD : 1);
+    Forwarding forwarding = consumer.forwarding;
+    Transfer transfer = forwarding == null ? null : forwarding.link.shipping.begin(this, entry);
+    if (transfer == null) {
+      entry.markDispatched(takesTheNext ? MARK_AHEAD : 1);
+    }
+    long gate = (transfer != null && transfer.stored) ? core.store.openBatch() : entry.gate();
     var delivery =
         new Delivery(
             id,
@@ -337,9 +355,10 @@ final class Dispatcher extends Turns.Task {
             message,
             entry,
             entry.failures(),
-            entry.gate(),
+            gate,
             nowMillis,
             groups.isUnclaimed(group));
+    delivery.transfer = transfer;
     if (core.tracing.isOn()) {
       core.tracing.onDelivered(delivery);
     }

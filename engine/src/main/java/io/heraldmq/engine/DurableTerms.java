@@ -11,21 +11,27 @@ import org.jspecify.annotations.Nullable;
 
 /** What a durable subscription was made for. A subscriber with other terms starts it afresh. */
 record DurableTerms(
-    Destination destination, @Nullable String selector, boolean noLocal, boolean shared) {
+    Destination destination,
+    @Nullable String selector,
+    boolean noLocal,
+    boolean shared,
+    boolean bridged) {
   static DurableTerms of(ConsumerDetails consumer, @Nullable Selector selector) {
     return new DurableTerms(
         consumer.destination(),
         selector == null ? null : selector.text(),
         consumer.noLocal(),
-        consumer.sharing() != Sharing.NONE);
+        consumer.sharing() != Sharing.NONE,
+        !consumer.brokerPath().isEmpty());
   }
 
   void write(ByteWriter out) {
     NameFormat.write(out, destination);
-    out.text(selector).flag(noLocal).flag(shared);
+    out.text(selector).flag(noLocal).flag(shared).flag(bridged);
   }
 
   static DurableTerms read(ByteReader in) {
-    return new DurableTerms(NameFormat.destination(in), in.optionalText(), in.flag(), in.flag());
+    return new DurableTerms(
+        NameFormat.destination(in), in.optionalText(), in.flag(), in.flag(), in.flag());
   }
 }

@@ -35,6 +35,7 @@ public final class Engine {
     core.subscriptions.restore();
     core.transactions.restore();
     core.sendOnce.restore();
+    core.links.restore();
     core.retained.restore();
     core.sessions.restore();
     core.destinations.createConfigured();
@@ -46,6 +47,11 @@ public final class Engine {
     return requireNonNullElse(
         core.config.brokerId(),
         "ID:herald-" + Long.toUnsignedString(core.store.id(), Character.MAX_RADIX));
+  }
+
+  /** As given to {@link #start}. */
+  public String url() {
+    return core.origin().brokerUrl();
   }
 
   public String brokerName() {

@@ -44,6 +44,7 @@ final class Housekeeping {
     core.destinations.forEachDispatcher(dispatcher -> dispatcher.onTick(steadyMillis));
     core.subscriptions.dispatchers().forEach(dispatcher -> dispatcher.onTick(steadyMillis));
     core.advisories.forgetOldEvents();
+    core.links.onTick(steadyMillis);
     core.tracing.onTick();
     forgetThePast();
     if (core.policies.any(policy -> policy.slowConsumers() != null)) {
@@ -103,6 +104,7 @@ final class Housekeeping {
             core.destinations.policyOf(consumer.details.destination()).slowConsumers();
         if (strategy != null
             && !consumer.isClosed()
+            && consumer.forwarding == null
             && consumer.readsMessages()
             && !consumer.details.browser()) {
           consumer.pace.check(strategy, steadyMillis);

@@ -78,7 +78,10 @@ final class SendOnce {
   long keyOf(Message message, String scope) {
     Object id =
         message.properties() == null ? null : MessageProperties.get(message.properties(), PROPERTY);
-    if (id == null || core.config.sendOnceWindow() <= 0) {
+    // A message that another broker hands back is no repeat of itself.
+    if (id == null
+        || core.config.sendOnceWindow() <= 0
+        || message.brokerPath().contains(core.origin().brokerId())) {
       return NONE;
     }
     byte[] bytes = id instanceof byte[] raw ? raw : id.toString().getBytes(UTF_8);

@@ -57,8 +57,7 @@ final class Sends {
       Receipt receipt) {
     var send = new Send(producer, message, transaction, receipt);
     boolean behindOthers = !parked.isEmpty() && parked.containsKey(producer.id());
-    boolean mayWait =
-        core.config.sendFailAfterMillis() > 0 && (!hasParkedEnough() || !client.isConsuming());
+    boolean mayWait = patienceMillis() > 0 && (!hasParkedEnough() || mayPause());
     if (behindOthers && !mayWait) {
       var refusal =
           new Refusal(
@@ -109,8 +108,7 @@ final class Sends {
     for (ArrayDeque<Parked> line : parked.values()) {
       while (!line.isEmpty()
           && tryToFinish(
-              line.peek().send(),
-              nowMillis - line.peek().sinceMillis() < core.config.sendFailAfterMillis())) {
+              line.peek().send(), nowMillis - line.peek().sinceMillis() < patienceMillis())) {
         count(line.remove(), -1);
       }
     }
@@ -157,7 +155,16 @@ final class Sends {
   }
 
   private boolean mustPause() {
-    return core.store.isBehind() || (hasParkedEnough() && !client.isConsuming());
+    return core.store.isBehind() || (hasParkedEnough() && mayPause());
+  }
+
+  private boolean mayPause() {
+    return client.link != null || !client.isConsuming();
+  }
+
+  /** A refusal would let a bridge's later messages overtake, and they are safe where they are. */
+  private long patienceMillis() {
+    return client.link != null ? Long.MAX_VALUE : core.config.sendFailAfterMillis();
   }
 
   private boolean hasParkedEnough() {
@@ -181,10 +188,13 @@ final class Sends {
       }
       Transaction transaction =
           send.transaction() == null ? null : core.transactions.find(send.transaction(), client);
-      SentNumbers sent = core.store.ledger().of(client.ledgerKey(message.id().producer()));
+
       // A message that is passed on keeps its first producer's ID, and may rightly come again.
-      boolean original = message.id().producer().equals(send.producer().id());
-      if (original
+      boolean original =
+          client.link == null && message.id().producer().equals(send.producer().id());
+      SentNumbers sent =
+          original ? core.store.ledger().of(client.ledgerKey(send.producer().id())) : null;
+      if (sent != null
           && (sent.contains(message.id().sequence())
               || (transaction != null
                   && transaction.hasSent(sent.producer(), message.id().sequence())))) {
@@ -221,7 +231,7 @@ final class Sends {
           send.receipt(),
           () -> {
             core.retained.checkRoom(stamped);
-            accept(stamped, legs, transaction, original ? sent : null);
+            accept(stamped, legs, transaction, sent);
             send.receipt().onAccepted();
           });
     } catch (Refusal refusal) {

@@ -14,6 +14,12 @@ final class Subscription implements Destinations.Interest {
   /** The topics, wildcards included, without those of advisories. */
   final List<Destination> topics;
 
+  /** If it serves a bridge: that bridge's client ID, which is known while it is down too. */
+  @Nullable String bridgeClientId;
+
+  /** If it serves a bridge that has been up since the start. */
+  @Nullable Forwarding forwarding;
+
   private final @Nullable Selector selector;
 
   /** For {@code noLocal}: gives the connection whose messages it does not want. */
@@ -35,7 +41,8 @@ final class Subscription implements Destinations.Interest {
   }
 
   boolean wants(Message message) {
-    return (localConnectionId == null
+    return (forwarding == null || forwarding.wants(message))
+        && (localConnectionId == null
             || !message.id().producer().connectionId().equals(localConnectionId.get()))
         && (selector == null || selector.matches(message, message.redeliveryCount()));
   }

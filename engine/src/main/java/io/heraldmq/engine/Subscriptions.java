@@ -151,7 +151,7 @@ final class Subscriptions {
     }
     create(
         name,
-        new DurableTerms(topic, selector == null ? null : selector.text(), false, false),
+        new DurableTerms(topic, selector == null ? null : selector.text(), false, false, false),
         selector);
   }
 
@@ -193,6 +193,13 @@ final class Subscriptions {
                 remove(name, durable, new ConnectionDetails("", name.clientId(), null, "", false));
               }
             });
+  }
+
+  /** A copy. */
+  Map<SubscriptionName, DurableTerms> durableTerms() {
+    Map<SubscriptionName, DurableTerms> terms = new HashMap<>();
+    durables.forEach((name, durable) -> terms.put(name, durable.terms));
+    return terms;
   }
 
   Stream<Dispatcher> dispatchers() {
@@ -261,6 +268,7 @@ final class Subscriptions {
         new Durable(
             name, register(terms.destination(), core.store.backlog(id), selector, local), terms);
     durable.subscription.dispatcher.subscriber = name.clientId() + ":" + name.name();
+    durable.subscription.bridgeClientId = terms.bridged() ? name.clientId() : null;
     durables.put(name, durable);
     core.endpoints.add(1);
     return durable;

@@ -47,10 +47,20 @@ final class Topic extends Place {
   @Override
   List<Dispatcher> takers(Message message) {
     List<Dispatcher> takers = new ArrayList<>(subscriptions.size());
+    List<Subscription> bridged = null;
     for (Subscription subscription : subscriptions) {
-      if (subscription.wants(message)) {
-        takers.add(subscription.dispatcher);
+      if (!subscription.wants(message)) {
+        continue;
       }
+      if (subscription.bridgeClientId == null) {
+        takers.add(subscription.dispatcher);
+      } else {
+        bridged = bridged == null ? new ArrayList<>(2) : bridged;
+        bridged.add(subscription);
+      }
+    }
+    if (bridged != null) {
+      Forwarding.addOnePerBroker(bridged, takers);
     }
     return takers;
   }

@@ -1,5 +1,6 @@
 package io.heraldmq.message;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What an advisory message is about. OpenWire clients read it as the data structure. */
@@ -12,7 +13,8 @@ public sealed interface Subject
         Subject.ConsumerEnd,
         Subject.ProducerEnd,
         Subject.SubscriptionEnd,
-        Subject.DestinationChange {
+        Subject.DestinationChange,
+        Subject.RemoteBroker {
 
   record ConnectionEnd(String connectionId) implements Subject {}
 
@@ -23,7 +25,18 @@ public sealed interface Subject
   record SubscriptionEnd(String connectionId, String clientId, String subscriptionName)
       implements Subject {}
 
-  /** The connection ID is that of the client that caused the change, if one did. */
-  record DestinationChange(Destination destination, boolean added, @Nullable String connectionId)
+  /**
+   * @param connectionId that of the client that caused the change, if one did
+   * @param brokerPath if it is another broker's: that broker, and those on the way
+   */
+  record DestinationChange(
+      Destination destination,
+      boolean added,
+      @Nullable String connectionId,
+      List<String> brokerPath)
+      implements Subject {}
+
+  /** The broker at the other end of a bridge. */
+  record RemoteBroker(String brokerId, String brokerName, @Nullable String url)
       implements Subject {}
 }

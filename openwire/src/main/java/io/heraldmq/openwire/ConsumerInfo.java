@@ -3,6 +3,7 @@ package io.heraldmq.openwire;
 import io.heraldmq.message.ConsumerDetails;
 import io.heraldmq.message.ConsumerId;
 import io.heraldmq.message.Destination;
+import io.heraldmq.message.Sharing;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -47,14 +48,15 @@ public record ConsumerInfo(
         true,
         details.selector(),
         details.clientId(),
-        details.subscriptionName(),
+        // Here a name means durable.
+        details.sharing() == Sharing.TRANSIENT ? null : details.subscriptionName(),
         details.noLocal(),
         details.exclusive(),
         details.retroactive(),
         (byte) details.priority(),
-        List.of(),
+        details.brokerPath(),
         null,
-        false,
+        !details.brokerPath().isEmpty(),
         false,
         false,
         List.of());

@@ -18,8 +18,7 @@ import org.slf4j.LoggerFactory;
 @SuppressWarnings("FutureReturnValueIgnored") // Nothing depends on a close having finished.
 public final class Listener {
   private static final Logger LOG = LoggerFactory.getLogger(Listener.class);
-  private static final WriteBufferWaterMark UNSENT_BYTES =
-      new WriteBufferWaterMark(256 << 10, 512 << 10);
+  static final WriteBufferWaterMark UNSENT_BYTES = new WriteBufferWaterMark(256 << 10, 512 << 10);
 
   /** Sets a new connection up to speak one protocol. */
   public interface Protocol {

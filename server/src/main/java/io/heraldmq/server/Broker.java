@@ -11,6 +11,7 @@ import io.heraldmq.protocols.Listener;
 import io.heraldmq.protocols.Logins;
 import io.heraldmq.protocols.Tls;
 import io.heraldmq.protocols.http.HttpPort;
+import io.heraldmq.protocols.openwire.Dialler;
 import io.heraldmq.server.config.BrokerConfig;
 import io.heraldmq.server.config.ConnectorConfig;
 import io.heraldmq.store.StoreThreads;
@@ -40,6 +41,7 @@ public final class Broker implements AutoCloseable {
   private final EngineLoop loop = new EngineLoop(this::onFailure);
   private final List<ExecutorService> workers = new ArrayList<>();
   private final List<Listener> listeners = new ArrayList<>();
+  private final List<Dialler> diallers = new ArrayList<>();
 
   /** Completes when the engine will do no more: with the reason, if it failed. */
   private final CompletableFuture<Optional<String>> engineEnded = new CompletableFuture<>();
@@ -104,6 +106,7 @@ public final class Broker implements AutoCloseable {
     }
     closed = true;
     listeners.forEach(Listener::close);
+    diallers.forEach(Dialler::stop);
     if (http != null) {
       http.stop();
     }
@@ -169,6 +172,8 @@ public final class Broker implements AutoCloseable {
       http.start();
     }
     listeners.forEach(Listener::serve);
+    config.bridges().forEach(bridge -> diallers.add(new Dialler(gateway, bridge, worker("dial"))));
+    diallers.forEach(Dialler::start);
     LOG.info("Herald is listening on {}; {}", String.join(" and ", urls()), folder.describe());
   }
 

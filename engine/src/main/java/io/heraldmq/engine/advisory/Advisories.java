@@ -98,7 +98,8 @@ public final class Advisories implements EventSink {
 
   /** Notes a destination that was there before this start. That is state, but no event. */
   public void onRestored(Destination destination) {
-    var event = new Event.OfDestination(EventType.DESTINATION_CREATED, destination, null);
+    var event =
+        new Event.OfDestination(EventType.DESTINATION_CREATED, destination, null, List.of());
     state.apply(Family.of(event.type(), destination), new Stamped(event, 0, nowMillis()));
   }
 
@@ -238,7 +239,10 @@ public final class Advisories implements EventSink {
         && of.connection() != null) {
       String id = of.connection().connectionId();
       return new Event.OfDestination(
-          of.type(), of.destination(), new ConnectionDetails(id, "", null, "", false));
+          of.type(),
+          of.destination(),
+          new ConnectionDetails(id, "", null, "", false),
+          of.brokerPath());
     }
     return event;
   }

@@ -169,7 +169,16 @@ final class AdvisoryMessages {
       return new Subject.DestinationChange(
           of.destination(),
           type == EventType.DESTINATION_CREATED,
-          by == null ? null : by.connectionId());
+          by == null ? null : by.connectionId(),
+          of.brokerPath());
+    } else if (event instanceof Event.OfBridge of) {
+      into.put("started", type == EventType.BRIDGE_STARTED);
+      into.put("remoteBrokerName", of.remote().brokerName());
+      if (type == EventType.BRIDGE_STARTED) {
+        into.put("createdByDuplex", of.byDuplex());
+        into.put("remoteIp", of.connection().remoteAddress());
+      }
+      return of.remote();
     } else if (event instanceof Event.OfOperator of) {
       into.put("action", of.action());
       putText(into, "target", of.target());

@@ -61,6 +61,11 @@ public final class AdvisoryNames {
     return families;
   }
 
+  /** The topic that tells of this destination's consumers. */
+  public static Destination consumersOf(Destination destination) {
+    return Family.CONSUMER.topic(destination);
+  }
+
   /** Whether it is one of the two topics that request and reply depend on. */
   public static boolean tellsOfTemporaries(Destination topic) {
     return topic.equals(Family.TEMP_QUEUE.topic(null))

@@ -57,6 +57,7 @@ enum Family {
             case TEMPORARY_QUEUE -> TEMP_QUEUE;
             case TEMPORARY_TOPIC -> TEMP_TOPIC;
           };
+      case BRIDGE_STARTED, BRIDGE_STOPPED -> NETWORK_BRIDGE;
       case ADMIN_ACTION -> ADMIN;
       case DESTINATION_FULL -> FULL;
       case MESSAGE_DELIVERED -> DELIVERED;

@@ -27,6 +27,7 @@ final class PresentState {
     Event event = stamped.event();
     switch (event.type()) {
       case BROKER_STARTED,
+          BRIDGE_STARTED,
           CONNECTION_OPENED,
           CONSUMER_STARTED,
           PRODUCER_STARTED,
@@ -34,7 +35,11 @@ final class PresentState {
         of(family).put(keyOf(event), stamped);
         count(event, 1);
       }
-      case CONNECTION_CLOSED, CONSUMER_STOPPED, PRODUCER_STOPPED, DESTINATION_REMOVED -> {
+      case BRIDGE_STOPPED,
+          CONNECTION_CLOSED,
+          CONSUMER_STOPPED,
+          PRODUCER_STOPPED,
+          DESTINATION_REMOVED -> {
         of(family).remove(keyOf(event));
         count(event, -1);
       }
@@ -96,6 +101,8 @@ final class PresentState {
 
   private static Object keyOf(Event event) {
     if (event instanceof Event.OfConnection of) {
+      return of.connection().connectionId();
+    } else if (event instanceof Event.OfBridge of) {
       return of.connection().connectionId();
     } else if (event instanceof Event.OfConsumer of) {
       return of.consumer().id();

@@ -10,4 +10,12 @@ import org.jspecify.annotations.Nullable;
  */
 public record Identity(@Nullable String name, Set<String> groups) {
   public static final Identity UNCHECKED = new Identity(null, Set.of());
+
+  /** Has every right. Only code can give it, to a bridge between parts of one cluster. */
+  public static final Identity BROKER = new Identity("herald", Set.of());
+
+  @SuppressWarnings("ReferenceEquality") // A user of the same name is not the broker.
+  public static boolean isBroker(Identity identity) {
+    return identity == BROKER;
+  }
 }

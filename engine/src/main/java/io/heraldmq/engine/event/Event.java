@@ -6,7 +6,9 @@ import io.heraldmq.message.ConsumerId;
 import io.heraldmq.message.Destination;
 import io.heraldmq.message.Message;
 import io.heraldmq.message.ProducerDetails;
+import io.heraldmq.message.Subject;
 import io.heraldmq.store.Shortage;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Something that happened. No event holds a password. */
@@ -68,9 +70,21 @@ public sealed interface Event {
     }
   }
 
-  /** Created or removed. */
+  /** Created or removed. The path is empty unless it mirrors another broker's. */
   record OfDestination(
-      EventType type, Destination destination, @Nullable ConnectionDetails connection)
+      EventType type,
+      Destination destination,
+      @Nullable ConnectionDetails connection,
+      List<String> brokerPath)
+      implements Event {}
+
+  /** Started, or stopped for a reason. {@code byDuplex} if the other broker dialled. */
+  record OfBridge(
+      EventType type,
+      ConnectionDetails connection,
+      Subject.RemoteBroker remote,
+      boolean byDuplex,
+      @Nullable String reason)
       implements Event {}
 
   /**

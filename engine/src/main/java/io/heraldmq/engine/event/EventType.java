@@ -15,6 +15,8 @@ public enum EventType {
   DESTINATION_CREATED("destination.created"),
   DESTINATION_REMOVED("destination.removed"),
   DESTINATION_FULL("destination.full"),
+  BRIDGE_STARTED("bridge.started"),
+  BRIDGE_STOPPED("bridge.stopped"),
   ADMIN_ACTION("admin.action"),
   MESSAGE_DELIVERED("message.delivered"),
   MESSAGE_DISPATCHED("message.dispatched"),

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.heraldmq.engine.Client;
 import io.heraldmq.engine.Engine;
+import io.heraldmq.engine.Link;
 import io.heraldmq.engine.Refusal;
 import io.heraldmq.message.ProducerDetails;
 import io.heraldmq.message.TransactionId;
@@ -38,6 +39,11 @@ final class Commands {
   private @Nullable Client client;
   private boolean saidGoodbye;
 
+  /** What the peer asks for, if it has introduced itself as a broker. */
+  private Link.@Nullable Terms bridgeTerms;
+
+  private @Nullable Bridge bridge;
+
   Commands(Engine engine, Wire wire, String listenerUrl) {
     this.engine = engine;
 
@@ -46,7 +52,7 @@ final class Commands {
   }
 
   void greet() {
-    wire.write(new BrokerInfo(engine.brokerId(), engine.brokerName(), listenerUrl));
+    wire.write(Bridge.introduction(engine, listenerUrl, null, BridgeProperties.HERALD));
     wire.flush();
   }
 
@@ -71,6 +77,15 @@ final class Commands {
   }
 
   void handle(Command command) {
+    if (bridge == null || !bridge.handle(command)) {
+      handleAsClient(command);
+    }
+    if (client != null ? client.isOverrun() : !wire.isWritable()) {
+      wire.drop("it goes on sending commands but does not read their answers");
+    }
+  }
+
+  private void handleAsClient(Command command) {
     if (command instanceof WireMessage send && client != null) {
       ProducerDetails producer = client.producer(send.producerId());
       client.send(
@@ -87,20 +102,29 @@ final class Commands {
     } else {
       handleBeforeLogin(command, new Answer(wire, command));
     }
-    if (client != null ? client.isOverrun() : !wire.isWritable()) {
-      wire.drop("it goes on sending commands but does not read their answers");
-    }
   }
 
   void onAdmitted(Client admitted, Answer answer) {
     client = admitted;
     saidGoodbye = false;
     admitted.perform(answer, () -> {});
+    if (bridgeTerms != null) {
+      bridge = new Bridge(wire, admitted, bridgeTerms);
+      bridge.open();
+    }
+  }
+
+  private void onIntroduced(BrokerInfo caller) {
+    try {
+      bridgeTerms = Bridge.termsOfCaller(caller);
+    } catch (IllegalArgumentException e) {
+      wire.drop("it is a bridge whose settings cannot be read");
+    }
   }
 
   private void handleBeforeLogin(Command command, Answer answer) {
-    if (command instanceof BrokerInfo) {
-      wire.drop("it is a network bridge, which this broker does not support");
+    if (command instanceof BrokerInfo caller) {
+      onIntroduced(caller);
     } else if (!(command instanceof RemoveInfo)) {
       answer.refuse(new Refusal(Refusal.Kind.OUT_OF_ORDER, "The connection has not logged in"));
     } else if (command.responseRequired()) {

@@ -1,5 +1,6 @@
 package io.heraldmq.protocols.openwire;
 
+import io.heraldmq.openwire.Offer;
 import io.heraldmq.protocols.Dialect;
 import io.heraldmq.protocols.Gateway;
 import io.heraldmq.protocols.Listener;
@@ -21,6 +22,15 @@ public record OpenWireOptions(
   /** Loose frames with the cache cost the stock client the least. */
   public static final OpenWireOptions DEFAULTS =
       new OpenWireOptions(100L << 20, 30_000, 10_000, false, true, 1024);
+
+  Offer offer() {
+    return Offer.of(
+        tightEncoding,
+        cache,
+        cacheSize,
+        Gateway.mostFrameBytes(maxFrameBytes),
+        maxInactivityMillis);
+  }
 
   @Override
   public Listener.Protocol serve(Gateway gateway) {

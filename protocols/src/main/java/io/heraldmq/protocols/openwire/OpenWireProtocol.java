@@ -15,13 +15,7 @@ final class OpenWireProtocol implements Listener.Protocol {
 
   OpenWireProtocol(Gateway gateway, OpenWireOptions options) {
     this.gateway = gateway;
-    offer =
-        Offer.of(
-            options.tightEncoding(),
-            options.cache(),
-            options.cacheSize(),
-            Gateway.mostFrameBytes(options.maxFrameBytes()),
-            options.maxInactivityMillis());
+    offer = options.offer();
     handshakeMillis = options.handshakeMillis();
   }
 

@@ -5,6 +5,7 @@ import io.heraldmq.message.ConsumerDetails;
 import io.heraldmq.message.Message;
 import io.heraldmq.message.ProducerDetails;
 import io.heraldmq.message.Subject;
+import io.heraldmq.openwire.BrokerInfo;
 import io.heraldmq.openwire.ConnectionInfo;
 import io.heraldmq.openwire.ConsumerInfo;
 import io.heraldmq.openwire.DataStructure;
@@ -39,11 +40,17 @@ final class Subjects {
     } else if (subject instanceof Subject.SubscriptionEnd end) {
       return new RemoveSubscriptionInfo(
           0, false, end.connectionId(), end.subscriptionName(), end.clientId());
+    } else if (subject instanceof Subject.RemoteBroker broker) {
+      return new BrokerInfo(broker.brokerId(), broker.brokerName(), broker.url());
     }
     var change = (Subject.DestinationChange) subject;
     return new DestinationInfo(
+        0,
+        false,
         change.connectionId(),
         change.destination(),
-        change.added() ? DestinationInfo.Operation.ADD : DestinationInfo.Operation.REMOVE);
+        change.added() ? DestinationInfo.Operation.ADD : DestinationInfo.Operation.REMOVE,
+        0,
+        change.brokerPath());
   }
 }

@@ -17,6 +17,7 @@ final class Wire extends SocketPeer {
 
   private final Probe probe;
   private Encoder<Command> encoder = Codec.forHandshake()::write;
+  private int mostFrameBytes;
 
   Wire(Channel channel) {
     super(channel);
@@ -34,6 +35,15 @@ final class Wire extends SocketPeer {
 
   void onAgreed(Codec agreed) {
     encoder = agreed::write;
+    mostFrameBytes = agreed.agreement().maxFrameBytes();
+  }
+
+  int mostFrameBytes() {
+    return mostFrameBytes;
+  }
+
+  void write(WireMessage message, int expectedBytes) {
+    write(message, expectedBytes, encoder);
   }
 
   void write(Command command) {

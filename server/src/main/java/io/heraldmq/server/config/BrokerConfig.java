@@ -2,6 +2,7 @@ package io.heraldmq.server.config;
 
 import io.heraldmq.engine.config.EngineConfig;
 import io.heraldmq.protocols.Authenticator;
+import io.heraldmq.protocols.openwire.BridgeConfig;
 import io.heraldmq.store.StoreLimits;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,6 +22,7 @@ public record BrokerConfig(
     StoreLimits limits,
     EngineConfig engine,
     List<ConnectorConfig> connectors,
+    List<BridgeConfig> bridges,
     HttpConfig http,
     @Nullable Authenticator authenticator,
     @Nullable Origin origin) {
@@ -35,6 +37,7 @@ public record BrokerConfig(
         StoreLimits.NONE,
         EngineConfig.defaults(),
         List.of(ConnectorConfig.LOOPBACK),
+        List.of(),
         HttpConfig.DEFAULTS,
         null,
         null);

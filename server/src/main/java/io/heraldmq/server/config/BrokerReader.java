@@ -3,6 +3,7 @@ package io.heraldmq.server.config;
 import io.heraldmq.engine.config.EngineConfig;
 import io.heraldmq.engine.config.HistoryLimits;
 import io.heraldmq.protocols.Authenticator;
+import io.heraldmq.protocols.openwire.BridgeConfig;
 import io.heraldmq.server.config.tree.BadValueException;
 import io.heraldmq.server.config.tree.Element;
 import io.heraldmq.server.config.tree.Values;
@@ -55,7 +56,10 @@ final class BrokerReader {
     Optional<Authenticator> authenticator =
         broker.child("plugins").flatMap(plugins -> PluginsReader.read(plugins, engine, around));
     HttpConfig http = HttpReader.read(broker);
-    List<ConnectorConfig> connectors = ConnectorsReader.read(broker, around);
+    var keys = new SslContextReader(broker, around);
+    List<ConnectorConfig> connectors = ConnectorsReader.read(broker, keys);
+    List<BridgeConfig> bridges = NetworksReader.read(broker, keys);
+    keys.judgeIfUnused();
     ExtensionsReader.read(broker);
     broker.apply(BrokerRules.ALL);
     return new BrokerConfig(
@@ -64,6 +68,7 @@ final class BrokerReader {
         usage.limits(),
         checked(broker, engine.build()),
         connectors,
+        bridges,
         http,
         authenticator.orElse(null),
         origin.get());

@@ -37,7 +37,7 @@ record ConnectorUri(String scheme, String host, int port, Map<String, String> op
     return new ConnectorUri(schemeOf(text), host, uri.getPort(), parseOptions(uri.getQuery()));
   }
 
-  private static Map<String, String> parseOptions(@Nullable String query) {
+  static Map<String, String> parseOptions(@Nullable String query) {
     Map<String, String> options = new LinkedHashMap<>();
     for (String option : query == null ? new String[0] : query.split("&", -1)) {
       int equals = option.indexOf('=');

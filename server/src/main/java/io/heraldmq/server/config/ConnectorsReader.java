@@ -62,8 +62,7 @@ final class ConnectorsReader {
 
   private ConnectorsReader() {}
 
-  static List<ConnectorConfig> read(Element broker, Surroundings around) {
-    var keys = new SslContextReader(broker, around);
+  static List<ConnectorConfig> read(Element broker, SslContextReader keys) {
     List<ConnectorConfig> connectors = new ArrayList<>();
     Map<Integer, Set<String>> hostsByPort = new HashMap<>();
     for (Element list : broker.children("transportConnectors")) {
@@ -75,7 +74,7 @@ final class ConnectorsReader {
         connector.ifPresent(connectors::add);
       }
     }
-    keys.judgeIfUnused();
+
     return connectors.isEmpty() ? List.of(ConnectorConfig.LOOPBACK) : List.copyOf(connectors);
   }
 

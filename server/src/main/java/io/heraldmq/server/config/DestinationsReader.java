@@ -76,8 +76,7 @@ final class DestinationsReader {
     return affix(text);
   }
 
-  private static List<Destination> named(
-      Element element, Function<String, List<Destination>> parser) {
+  static List<Destination> named(Element element, Function<String, List<Destination>> parser) {
     element.apply(
         List.of(
             warn("DLQ", "only a dead-letter strategy makes a dead-letter queue").unless(false),

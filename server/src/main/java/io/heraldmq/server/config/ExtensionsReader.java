@@ -8,21 +8,15 @@ import io.heraldmq.server.config.tree.Values;
 import io.heraldmq.server.config.tree.Verdict;
 import java.util.List;
 
-/** Judges networks, bridges, hooks and services. Herald has none, so empty lists are fine. */
+/** Judges JMS bridges, proxies, hooks and services. Herald has none, so empty lists are fine. */
 final class ExtensionsReader {
   private static final String ROUTING =
       "Herald cannot route messages this way; remove it if no application relies on it";
 
-  private static final List<Rule> NETWORKS =
-      List.of(
-          refuse(
-              "networkConnector multicastNetworkConnector ldapNetworkConnector",
-              "Herald cannot join a network of brokers; remove this to run it alone"));
-
   private ExtensionsReader() {}
 
   static void read(Element broker) {
-    readList(broker, "networkConnectors", NETWORKS);
+
     readList(
         broker,
         "jmsBridgeConnectors",

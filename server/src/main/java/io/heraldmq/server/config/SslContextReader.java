@@ -46,12 +46,21 @@ final class SslContextReader {
 
   /** Empty after a finding, which goes on the connector if there is no element to take it. */
   Optional<SSLContext> contextFor(Element connector) {
+    return load(connector, true);
+  }
+
+  /** For a bridge, which needs no key of its own. Call it after the listeners are read. */
+  Optional<SSLContext> diallingContextFor(Element connector) {
+    return load(connector, false);
+  }
+
+  private Optional<SSLContext> load(Element connector, boolean needsKey) {
     if (!needed) {
       needed = true;
       Element place = element.orElse(connector);
       element.ifPresent(found -> found.apply(RULES));
       try {
-        context = Optional.of(build());
+        context = Optional.of(build(needsKey));
       } catch (BadValueException e) {
         place.remark(Verdict.INVALID, String.valueOf(e.getMessage()));
       }
@@ -72,21 +81,20 @@ final class SslContextReader {
     }
   }
 
-  private SSLContext build() {
+  private SSLContext build(boolean needsKey) {
     // All are asked for first, so that one mistake does not leave the others looking unknown.
     StoreSettings keys = new StoreSettings("keyStore");
     StoreSettings trust = new StoreSettings("trustStore");
     Optional<String> keyPassword = attribute("keyStoreKeyPassword");
     String protocol = attribute("protocol").orElse("TLS");
     var keyManagers =
-        keys.open()
-            .orElseThrow(
-                () ->
-                    new BadValueException(
-                        element.isPresent()
-                            ? "needs a keyStore"
-                            : "needs a key: add an <sslContext>, or set javax.net.ssl.keyStore"))
-            .keyManagers(keys.algorithm, keyPassword);
+        keys.open().map(store -> store.keyManagers(keys.algorithm, keyPassword)).orElse(null);
+    if (keyManagers == null && needsKey) {
+      throw new BadValueException(
+          element.isPresent()
+              ? "needs a keyStore"
+              : "needs a key: add an <sslContext>, or set javax.net.ssl.keyStore");
+    }
     TrustManager[] trustManagers =
         trust
             .open()

@@ -67,6 +67,17 @@ final class TlsOptionsReader {
             });
   }
 
+  /** Applies a client's choice of protocols and cipher suites, whose names have this prefix. */
+  static void narrow(Element options, String prefix, SSLParameters parameters) {
+    var reader = new TlsOptionsReader(options);
+    reader
+        .chosen(prefix + "enabledProtocols", parameters.getProtocols())
+        .ifPresent(parameters::setProtocols);
+    reader
+        .chosen(prefix + "enabledCipherSuites", parameters.getCipherSuites())
+        .ifPresent(parameters::setCipherSuites);
+  }
+
   private static SSLParameters serverDefaults(SSLContext context) {
     SSLEngine engine = context.createSSLEngine();
     engine.setUseClientMode(false);

@@ -6,6 +6,8 @@ import io.heraldmq.message.Message;
 import io.heraldmq.message.ProducerDetails;
 import io.heraldmq.message.Sharing;
 import io.heraldmq.message.Subject;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** The stored form of what an advisory is about. */
 final class SubjectFormat {
@@ -18,6 +20,7 @@ final class SubjectFormat {
   private static final int PRODUCER_END = 6;
   private static final int SUBSCRIPTION_END = 7;
   private static final int DESTINATION = 8;
+  private static final int REMOTE_BROKER = 9;
 
   private SubjectFormat() {}
 
@@ -48,10 +51,16 @@ final class SubjectFormat {
           .text(end.connectionId())
           .text(end.clientId())
           .text(end.subscriptionName());
+    } else if (subject instanceof Subject.RemoteBroker broker) {
+      out.number(REMOTE_BROKER)
+          .text(broker.brokerId())
+          .text(broker.brokerName())
+          .text(broker.url());
     } else {
       var change = (Subject.DestinationChange) subject;
       NameFormat.write(out.number(DESTINATION), change.destination());
       out.flag(change.added()).text(change.connectionId());
+      writePath(out, change.brokerPath());
     }
   }
 
@@ -70,7 +79,9 @@ final class SubjectFormat {
       case PRODUCER_END -> new Subject.ProducerEnd(NameFormat.producerId(in));
       case SUBSCRIPTION_END -> new Subject.SubscriptionEnd(in.text(), in.text(), in.text());
       case DESTINATION ->
-          new Subject.DestinationChange(NameFormat.destination(in), in.flag(), in.optionalText());
+          new Subject.DestinationChange(
+              NameFormat.destination(in), in.flag(), in.optionalText(), readPath(in));
+      case REMOTE_BROKER -> new Subject.RemoteBroker(in.text(), in.text(), in.optionalText());
       default -> throw new IllegalStateException("Unknown kind of advisory subject: " + kind);
     };
   }
@@ -89,6 +100,7 @@ final class SubjectFormat {
         .flag(consumer.exclusive())
         .flag(consumer.retroactive())
         .text(consumer.sharing().name());
+    writePath(out, consumer.brokerPath());
   }
 
   private static ConsumerDetails readConsumer(ByteReader in) {
@@ -105,6 +117,16 @@ final class SubjectFormat {
         in.flag(),
         in.flag(),
         in.flag(),
-        Sharing.valueOf(in.text()));
+        Sharing.valueOf(in.text()),
+        readPath(in));
+  }
+
+  private static void writePath(ByteWriter out, List<String> brokerPath) {
+    out.number(brokerPath.size());
+    brokerPath.forEach(out::text);
+  }
+
+  private static List<String> readPath(ByteReader in) {
+    return Stream.generate(in::text).limit(in.smallNumber()).toList();
   }
 }

@@ -83,13 +83,15 @@ class MessageFormatTest {
                 false,
                 true,
                 false,
-                Sharing.DURABLE),
+                Sharing.DURABLE,
+                List.of("ID:far", "ID:hub")),
             new ProducerDetails(PRODUCER, null, 5),
             new Subject.ConnectionEnd("ID:a"),
             new Subject.ConsumerEnd(CONSUMER),
             new Subject.ProducerEnd(PRODUCER),
             new Subject.SubscriptionEnd("ID:a", "client", "name"),
-            new Subject.DestinationChange(QUEUE, true, null));
+            new Subject.RemoteBroker("ID:far", "far", null),
+            new Subject.DestinationChange(QUEUE, true, null, List.of("ID:far")));
 
     assertThat(subjects.stream().<Object>map(Subject::getClass))
         .containsExactlyInAnyOrder((Object[]) Subject.class.getPermittedSubclasses());

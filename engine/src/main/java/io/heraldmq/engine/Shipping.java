@@ -1,0 +1,211 @@
+package io.heraldmq.engine;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.heraldmq.message.ConsumerDetails;
+import io.heraldmq.store.Entry;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Follows the messages that leave over one link, and closes its consumers once they have none. */
+final class Shipping {
+  private static final Logger LOG = LoggerFactory.getLogger(Shipping.class);
+  private static final long RETRY_MILLIS = 5_000;
+  private static final int FEW_SERIES = 64;
+
+  /** Names the bridge across its connections. Only the same user may settle what it has sent. */
+  final String route;
+
+  private final Core core;
+  private final Link link;
+  private final Link.Carrier carrier;
+  private final Map<Dispatcher, Transfer.Series> series = new HashMap<>();
+
+  /** The consumers whose messages were refused, and when they go on. */
+  private final Map<Consumer, Long> resting = new HashMap<>();
+
+  /** The consumers that are retiring, and what follows the close of each. */
+  private final Map<Consumer, Runnable> retiring = new LinkedHashMap<>();
+
+  private int seriesToSweepAt = FEW_SERIES;
+  private long forwardedCount;
+  private @Nullable String lastRefusal;
+
+  Shipping(Core core, Link link, Link.Carrier carrier) {
+    this.core = core;
+    this.link = link;
+    this.carrier = carrier;
+    String user = requireNonNullElse(link.client.access.identity().name(), "");
+    String name = link.rules().name();
+    route = user.length() + ":" + user + name.length() + ":" + name + link.remote().brokerId();
+  }
+
+  long forwardedCount() {
+    return forwardedCount;
+  }
+
+  /** Why the other broker refuses this consumer's messages, if it does. */
+  @Nullable String refusalOf(Consumer consumer) {
+    return resting.containsKey(consumer) ? lastRefusal : null;
+  }
+
+  /** Null if nothing is gained by one: the message ends with its bridge, or ActiveMQ gets it. */
+  @Nullable Transfer begin(Dispatcher source, Entry entry) {
+    if (!link.terms().exactlyOnce() || !source.backlog.isDurable()) {
+      return null;
+    }
+    return core.links.transfers.begin(series.computeIfAbsent(source, this::openSeries), entry);
+  }
+
+  void write(Delivery delivery) {
+    Forwarding forwarding = requireNonNull(delivery.consumer.forwarding);
+    carrier.forward(
+        delivery, forwarding.outbound(delivery, core.origin().brokerId()), delivery.transfer);
+  }
+
+  void confirm(Delivery delivery) {
+    forwardedCount++;
+    acknowledge(delivery, Ack.Type.CONSUMED_ONE, null);
+  }
+
+  void giveUp(Delivery delivery, String reason) {
+    String cause = "Broker %s cannot take it: %s".formatted(link.remote().brokerName(), reason);
+    // The carrier may say so while the delivery is being written.
+    core.turns.later(() -> acknowledge(delivery, Ack.Type.POISON, cause));
+  }
+
+  void retryLater(Delivery delivery, String reason) {
+    Consumer consumer = delivery.consumer;
+    if (consumer.isClosed()) {
+      return;
+    }
+    boolean kept = delivery.source.backlog.isDurable();
+    lastRefusal = reason;
+    if (resting.putIfAbsent(consumer, core.clock.steadyMillis() + RETRY_MILLIS) == null) {
+      LOG.warn(
+          "Broker {} refuses messages for {}: {}. {}",
+          link.remote().brokerName(),
+          consumer.details.destination(),
+          reason,
+          kept ? "They stay here, and will be tried again." : "Its subscribers miss them.");
+    }
+    if (kept) {
+      consumer.setPrefetch(0);
+      finishTransfer(delivery);
+      consumer.inFlight.settle(delivery);
+      delivery.source.putBack(requireNonNull(delivery.entry), 0, false);
+    } else {
+      acknowledge(delivery, Ack.Type.POISON, reason);
+    }
+  }
+
+  /** A queue keeps what the consumer has not taken. A subscription's backlog crosses first. */
+  void retire(Consumer consumer, Runnable afterClose) {
+    Forwarding forwarding = requireNonNull(consumer.forwarding);
+    forwarding.retiring = true;
+    if (forwarding.subscription == null) {
+      consumer.setPrefetch(0);
+    }
+    retiring.put(consumer, afterClose);
+    closeIfDone(consumer);
+  }
+
+  /** Takes back the retirement of a subscription's consumer. */
+  void reinstate(Consumer consumer) {
+    requireNonNull(consumer.forwarding).retiring = false;
+    retiring.remove(consumer);
+  }
+
+  /** Decides on what a closing consumer has not had confirmed. */
+  void takeBack(Consumer consumer) {
+    resting.remove(consumer);
+    retiring.remove(consumer);
+    for (Delivery delivery : consumer.inFlight.open()) {
+      consumer.inFlight.settle(delivery);
+      Entry entry = requireNonNull(delivery.entry);
+      if (!delivery.wasSent()) {
+        finishTransfer(delivery);
+        delivery.source.putBack(entry, 0, false);
+      } else if (delivery.transfer != null) {
+        core.links.transfers.doubt(delivery.transfer);
+      } else if (entry.isDurable()) {
+        delivery.source.putBack(entry, 0, true);
+      } else {
+        // A non-persistent message may be lost, but must not come twice.
+        delivery.source.consume(entry, consumer);
+      }
+    }
+  }
+
+  void onTick(long steadyMillis) {
+    for (Consumer consumer : List.copyOf(resting.keySet())) {
+      if (steadyMillis >= resting.getOrDefault(consumer, Long.MAX_VALUE)) {
+        resting.remove(consumer);
+        Forwarding forwarding = requireNonNull(consumer.forwarding);
+        if (!forwarding.retiring || forwarding.subscription != null) {
+          consumer.setPrefetch(consumer.details.prefetch());
+        }
+      }
+    }
+    List.copyOf(retiring.keySet()).forEach(this::closeIfDone);
+    if (series.size() >= seriesToSweepAt) {
+      for (Dispatcher source : List.copyOf(series.keySet())) {
+        if (source.isDestroyed()) {
+          core.links.transfers.end(requireNonNull(series.remove(source)));
+        }
+      }
+      seriesToSweepAt = 2 * series.size() + FEW_SERIES;
+    }
+  }
+
+  void onEnded() {
+    series.values().forEach(core.links.transfers::end);
+  }
+
+  private Transfer.Series openSeries(Dispatcher source) {
+    String connectionId = link.client.details().connectionId();
+    return core.links.transfers.open(route, connectionId, source, link.rules().holdMillis());
+  }
+
+  private void acknowledge(Delivery delivery, Ack.Type type, @Nullable String cause) {
+    Consumer consumer = delivery.consumer;
+    if (consumer.isClosed()) {
+      return;
+    }
+    finishTransfer(delivery);
+    ConsumerDetails details = consumer.details;
+    var ref = new Ack.Ref(delivery.id(), delivery.messageId);
+    try {
+      consumer.acknowledgements.apply(new Ack(details.id(), type, ref, ref, 1, null, cause));
+    } catch (Refusal refusal) {
+      throw new IllegalStateException("A bridge acknowledged what it was not sent", refusal);
+    }
+    if (!retiring.isEmpty()) {
+      closeIfDone(consumer);
+    }
+  }
+
+  private void finishTransfer(Delivery delivery) {
+    if (delivery.transfer != null) {
+      core.links.transfers.finish(delivery.transfer);
+    }
+  }
+
+  private void closeIfDone(Consumer consumer) {
+    Runnable afterClose = retiring.get(consumer);
+    Subscription subscription = requireNonNull(consumer.forwarding).subscription;
+    if (afterClose != null
+        && consumer.unacknowledgedCount() == 0
+        && (subscription == null || subscription.dispatcher.backlog.size() == 0)) {
+      link.client.removeConsumer(consumer.details.id(), Client.ALL_SEEN);
+      afterClose.run();
+      core.turns.request();
+    }
+  }
+}

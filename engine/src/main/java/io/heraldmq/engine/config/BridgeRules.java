@@ -1,0 +1,125 @@
+package io.heraldmq.engine.config;
+
+import io.heraldmq.message.Destination;
+import io.heraldmq.message.DestinationPattern;
+import java.util.List;
+
+/**
+ * What a bridge forwards, and how. Both ends of a duplex bridge follow the dialling end's rules.
+ *
+ * @param messageTtl how many bridges a message may cross, or {@link #UNLIMITED}
+ * @param consumerTtl how many bridges the news of a consumer may cross, or {@link #UNLIMITED}
+ * @param prefetch how many messages of one demand may be on their way at once
+ * @param conduit whether like consumers of the other broker count as one here
+ * @param dynamicOnly whether a durable subscription's messages wait until its subscriber connects
+ * @param priorityBase the priority of the other broker's consumers, if {@code decreasePriority}
+ * @param staticOnly whether the other broker's consumers are ignored
+ * @param flowBack whether a message that no consumer can reach may go back, or past its TTL
+ * @param holdMillis how long a message that may have crossed is kept from other consumers while the
+ *     bridge is down, or {@link #UNLIMITED}
+ * @param consumerAdvisories the topics on which it listens for the other broker's consumers
+ * @param included if not empty, only these are forwarded on demand
+ * @param pushed these are forwarded with no demand, whatever the other lists say
+ */
+public record BridgeRules(
+    String name,
+    int messageTtl,
+    int consumerTtl,
+    int prefetch,
+    boolean conduit,
+    boolean dynamicOnly,
+    boolean decreasePriority,
+    int priorityBase,
+    boolean temporaries,
+    boolean staticOnly,
+    boolean flowBack,
+    long holdMillis,
+    String consumerAdvisories,
+    List<DestinationPattern> included,
+    List<DestinationPattern> excluded,
+    List<DestinationPattern> pushed) {
+  public static final int UNLIMITED = -1;
+  public static final int MOST_PREFETCH = Short.MAX_VALUE;
+  public static final BridgeRules DEFAULTS =
+      new BridgeRules(
+          "NC",
+          1,
+          1,
+          1_000,
+          true,
+          false,
+          false,
+          -5,
+          true,
+          false,
+          true,
+          600_000,
+          "ActiveMQ.Advisory.Consumer.>",
+          List.of(),
+          List.of(),
+          List.of());
+
+  /** The defaults, but for this name and these destinations to forward with no demand. */
+  public static BridgeRules pushing(String name, List<DestinationPattern> pushed) {
+    return DEFAULTS.with(name, pushed, DEFAULTS.holdMillis);
+  }
+
+  public BridgeRules withHoldMillis(long millis) {
+    return with(name, pushed, millis);
+  }
+
+  public boolean letsMessageOn(int bridgesCrossed) {
+    return messageTtl < 0 || bridgesCrossed < messageTtl;
+  }
+
+  public boolean letsConsumerOn(int bridgesCrossed) {
+    return consumerTtl < 0 || bridgesCrossed < consumerTtl;
+  }
+
+  /** Whether the messages of this one destination may cross. */
+  public boolean carries(Destination destination) {
+    if (destination.isTemporary()) {
+      return temporaries;
+    }
+    return matches(pushed, destination)
+        || (!matches(excluded, destination)
+            && (included.isEmpty() || matches(included, destination)));
+  }
+
+  /** As {@link #carries}, but a wildcard passes unless all that it matches is excluded. */
+  public boolean mayCarry(Destination name) {
+    var asked = new DestinationPattern(name);
+    return (asked.hasWildcard() && !name.isTemporary())
+        ? excluded.stream().noneMatch(pattern -> pattern.covers(asked))
+        : carries(name);
+  }
+
+  private static boolean matches(List<DestinationPattern> patterns, Destination destination) {
+    for (int i = 0; i < patterns.size(); i++) {
+      if (patterns.get(i).matches(destination)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private BridgeRules with(String newName, List<DestinationPattern> newPushed, long newHoldMillis) {
+    return new BridgeRules(
+        newName,
+        messageTtl,
+        consumerTtl,
+        prefetch,
+        conduit,
+        dynamicOnly,
+        decreasePriority,
+        priorityBase,
+        temporaries,
+        staticOnly,
+        flowBack,
+        newHoldMillis,
+        consumerAdvisories,
+        included,
+        excluded,
+        newPushed);
+  }
+}
