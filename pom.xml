@@ -24,6 +24,7 @@
     <module>engine</module>
     <module>protocols</module>
     <module>server</module>
+    <module>cluster</module>
     <module>cli</module>
     <module>conformance</module>
     <module>examples</module>
@@ -67,6 +68,11 @@
       <dependency>
         <groupId>io.heraldmq</groupId>
         <artifactId>herald-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.heraldmq</groupId>
+        <artifactId>herald-cluster</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

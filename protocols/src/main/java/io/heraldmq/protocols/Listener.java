@@ -67,6 +67,10 @@ public final class Listener {
 
   /** The address of a connection's other end, as ActiveMQ writes it. */
   public static String peerOf(Channel channel) {
+    Relayed relayed = Relayed.of(channel);
+    if (relayed != null) {
+      return relayed.address();
+    }
     return channel.remoteAddress() instanceof InetSocketAddress address
         ? "tcp://" + NetUtil.toSocketAddressString(address)
         : "an unknown address";

@@ -37,11 +37,16 @@ public record Tls(SSLContext context, SSLParameters parameters) {
   }
 
   public static boolean isOn(Channel channel) {
-    return channel.pipeline().get(SslHandler.class) != null;
+    Relayed relayed = Relayed.of(channel);
+    return relayed != null ? relayed.overTls() : channel.pipeline().get(SslHandler.class) != null;
   }
 
   /** The client's verified chain, or nothing. */
   public static List<X509Certificate> certificatesOf(Channel channel) {
+    Relayed relayed = Relayed.of(channel);
+    if (relayed != null) {
+      return relayed.certificates();
+    }
     SslHandler handler = channel.pipeline().get(SslHandler.class);
     if (handler == null) {
       return List.of();

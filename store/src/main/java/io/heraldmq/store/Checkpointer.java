@@ -107,20 +107,43 @@ final class Checkpointer {
     }
   }
 
+  /**
+   * Takes the checkpoint that another store took after this batch. Nowhere else does a replica know
+   * which messages later batches may still refer to.
+   */
+  void follow(long batch, List<Extent> held) {
+    running = true;
+    passesOwed = 0;
+    cache.storeDirtyPages();
+    write(
+        batch,
+        held,
+        () -> {
+          if (passesOwed > 0) {
+            follow(batch, held);
+          }
+        });
+  }
+
   private void take(Runnable done) {
     running = true;
     passesOwed--;
     cache.storeDirtyPages();
+    state.writeLaneEnds();
+    List<Extent> held = locators.onCheckpoint(listener.heldBodies().toList());
     long batch = journal.openBatch();
     journal.hurry(batch);
-    journal.seal();
-    journalEnd = journal.position();
-    spillEnd = cold.spillEnd();
-    List<Extent> held = locators.onCheckpoint(listener.heldBodies().toList());
+    journal.seal(held.stream().filter(body -> body.position() > 0).toList());
     if (!held.isEmpty()) {
       // A rollback writes nothing, so only a later look shows that these have died.
       passesOwed = PASSES_AFTER_A_CHANGE;
     }
+    write(batch, held, done);
+  }
+
+  private void write(long batch, List<Extent> held, Runnable done) {
+    journalEnd = journal.position();
+    spillEnd = cold.spillEnd();
     var ends = new Snapshot.Ends(batch, journalEnd, cold.indexEnd(), spillEnd);
     var snapshot = new Snapshot(ends, state.summaries(), held);
     ByteWriter tables = state.tables();

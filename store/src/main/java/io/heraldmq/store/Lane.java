@@ -13,6 +13,9 @@ final class Lane {
   /** The next entry's sequence number. */
   long end;
 
+  /** What {@link #end} would be after a replay, which sees no entries that are not durable. */
+  long journalledEnd;
+
   long waitingCount;
 
   Lane(Backlog backlog, int number) {

@@ -17,8 +17,8 @@ final class Operations {
   static final int DELETE = 7;
   static final int SENT = 8;
 
-  // In checkpoints only.
   static final int LANE_END = 9;
+  // In checkpoints only.
   static final int PAGE = 10;
 
   private final Journal journal;
@@ -29,6 +29,7 @@ final class Operations {
 
   /** The body must be in the journal. Returns the batch that holds the operation. */
   long enqueue(Lane lane, long sequence, Body body, Placement placement) {
+    lane.journalledEnd = sequence + 1;
     onEntry(journal.state(), ENQUEUE, lane, sequence)
         .number(body.locator)
         .number(body.recordBytes)
@@ -49,6 +50,11 @@ final class Operations {
 
   void setFailures(Lane lane, long sequence, int count) {
     onEntry(journal.state(), SET_FAILURES, lane, sequence).number(count);
+  }
+
+  void laneEnd(Lane lane) {
+    lane.journalledEnd = lane.end;
+    writeLaneEnd(journal.state(), lane);
   }
 
   void dropBacklog(long id) {

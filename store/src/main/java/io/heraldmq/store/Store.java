@@ -1,13 +1,19 @@
 package io.heraldmq.store;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.heraldmq.message.Message;
 import io.heraldmq.store.disk.Disk;
+import io.heraldmq.store.format.ByteReader;
 import io.heraldmq.store.log.Appender;
+import io.heraldmq.store.log.Batch;
 import io.heraldmq.store.log.Extent;
 import io.heraldmq.store.log.Journal;
 import io.heraldmq.store.log.JournalReplay;
 import io.heraldmq.store.log.LocalLog;
+import io.heraldmq.store.log.Log;
 import io.heraldmq.store.log.SegmentWriter;
+import io.heraldmq.store.log.SharedLog;
 import io.heraldmq.store.log.Worker;
 import java.io.IOException;
 import java.util.Collections;
@@ -41,6 +47,17 @@ public final class Store {
   /** Recovers the folder's store, or starts one. The listener is not called before this returns. */
   public Store(Disk disk, StoreLimits limits, StoreThreads threads, StoreListener listener)
       throws IOException {
+    this(disk, limits, threads, listener, null);
+  }
+
+  /** With a shared log, that is what commits the batches. */
+  public Store(
+      Disk disk,
+      StoreLimits limits,
+      StoreThreads threads,
+      StoreListener listener,
+      @Nullable SharedLog shared)
+      throws IOException {
     var checkpoints = new CheckpointFiles(disk);
     CheckpointFiles.Checkpoint checkpoint = checkpoints.loadOrCreate();
     Snapshot.Ends ends = checkpoint.ends();
@@ -55,12 +72,13 @@ public final class Store {
 
     journalWriter = new SegmentWriter(files.journal(), true);
     var appender = new Appender(files.journal(), ends.journal(), segmentBytes);
-    journal =
-        new Journal(
-            appender,
-            new LocalLog(
-                journalWriter, journalWorker, journalWorker.siblingOn(threads.smallCommits())),
-            listener::onProgress);
+
+    if (shared != null) {
+      shared.writeThrough(journalWriter);
+    }
+    Worker smallCommits = journalWorker.siblingOn(threads.smallCommits());
+    Log log = requireNonNullElse(shared, new LocalLog(journalWriter, journalWorker, smallCommits));
+    journal = new Journal(appender, log, listener::onProgress);
     operations = new Operations(journal);
 
     long indexEnd = Math.max(ends.index(), files.index().end());
@@ -261,14 +279,32 @@ public final class Store {
     cold.closeFiles();
   }
 
+  long journalEnd() {
+    return journal.position();
+  }
+
+  SegmentWriter journalFiles() {
+    return journalWriter;
+  }
+
+  /** Applies another store's batch, which the journal's files already hold. */
+  void follow(Batch batch) throws IOException {
+    apply(batch.operations());
+    journal.continueAfter(batch.number(), batch.end());
+    if (batch.checkpoint() != null) {
+      checkpointer.follow(batch.number(), batch.checkpoint());
+    }
+  }
+
+  private void apply(ByteReader batch) throws IOException {
+    state.apply(batch);
+    cache.trim();
+    cold.writeIndexNow();
+  }
+
   private void replay(JournalReplay replay) throws IOException {
     try {
-      replay.applyTo(
-          batch -> {
-            state.apply(batch);
-            cache.trim();
-            cold.writeIndexNow();
-          });
+      replay.applyTo(this::apply);
     } catch (IOException | RuntimeException failure) {
       cold.closeFiles();
       throw failure;

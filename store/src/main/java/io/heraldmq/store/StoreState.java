@@ -80,6 +80,14 @@ final class StoreState {
     }
   }
 
+  /** A replica that takes over must not use numbers that this store's checkpoint has passed. */
+  void writeLaneEnds() {
+    durable.values().stream()
+        .flatMap(Backlog::lanes)
+        .filter(lane -> lane.end != lane.journalledEnd)
+        .forEach(operations::laneEnd);
+  }
+
   /** Dirty pages must have been stored. */
   List<PageSummary> summaries() {
     return pages().filter(page -> page.stored != null).map(Page::summary).toList();
@@ -141,6 +149,7 @@ final class StoreState {
       }
       default -> throw new IllegalStateException("Unknown operation in the store: " + operation);
     }
+    lane.journalledEnd = lane.end;
   }
 
   private static void ifLive(Lane lane, long sequence, ObjIntConsumer<Page> action) {

@@ -5,6 +5,7 @@ import io.heraldmq.store.format.ByteWriter;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gathers messages and changes of state into numbered batches. There is no timer: the next batch is
@@ -43,7 +44,7 @@ public final class Journal {
     this.onProgress = onProgress;
   }
 
-  /** Sets where recovery left off, before anything is appended. */
+  /** Sets where recovery, or a replica's last batch, left off. Nothing may have been appended. */
   public void continueAfter(long batch, long position) {
     committedBatch = batch;
     workBatch = batch;
@@ -130,10 +131,15 @@ public final class Journal {
 
   /** Ends the open batch. Call it only where the state is consistent. */
   public void seal() {
+    seal(null);
+  }
+
+  /** As {@link #seal()}, for a batch that a checkpoint follows. See {@link Batch}. */
+  public void seal(@Nullable List<Extent> checkpoint) {
     workBatch = latestBatch();
     provenBatch = committedBatch;
     marks.clear();
-    appender.append(marks.number(openBatch).number(provenBatch), state);
+    Extent record = appender.append(marks.number(openBatch).number(provenBatch), state);
     if (state.capacity() > LAZY_BYTES) {
       state = new ByteWriter();
     }
@@ -142,7 +148,8 @@ public final class Journal {
     long batch = openBatch++;
     boolean commit = wantedBatch > committedBatch;
     List<Chunk> chunks = appender.take();
-    Runnable write = () -> log.append(chunks, commit, () -> onAppended(chunks, batch, commit));
+    var whole = new Batch(batch, chunks, record.size(), checkpoint);
+    Runnable write = () -> log.append(whole, commit, () -> onAppended(chunks, batch, commit));
     if (batchesInLog++ == 0) {
       write.run();
     } else {

@@ -17,12 +17,13 @@ public final class LocalLog implements Log {
   }
 
   @Override
-  public void append(List<Chunk> batch, boolean commit, Runnable done) {
-    boolean small = batch.size() == 1 && batch.get(0).bytes().size() <= SMALL_BYTES;
+  public void append(Batch batch, boolean commit, Runnable done) {
+    List<Chunk> chunks = batch.chunks();
+    boolean small = chunks.size() == 1 && chunks.get(0).bytes().size() <= SMALL_BYTES;
     (commit && small ? smallCommits : worker)
         .run(
             () -> {
-              writer.write(batch);
+              writer.write(chunks);
               if (commit) {
                 writer.sync();
               }

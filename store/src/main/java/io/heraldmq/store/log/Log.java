@@ -1,11 +1,6 @@
 package io.heraldmq.store.log;
 
-import java.util.List;
-
-/**
- * Where batches become durable. A batch is whole chunks that end in one state record, and counts
- * whole or not at all. The local journal is one such log; a replicated one would be another.
- */
+/** Where batches become durable: this machine's disk, or a {@link SharedLog}. */
 public interface Log {
   /**
    * Takes the next batch. Called on the owner thread, and not again until {@code done} has run
@@ -13,5 +8,5 @@ public interface Log {
    *
    * @param commit whether this batch and all before it must be durable before {@code done}
    */
-  void append(List<Chunk> batch, boolean commit, Runnable done);
+  void append(Batch batch, boolean commit, Runnable done);
 }

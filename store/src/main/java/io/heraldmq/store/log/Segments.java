@@ -119,6 +119,22 @@ public final class Segments {
     disk.delete(name(segment));
   }
 
+  /** Drops this position and all after it, for good. */
+  public void cutAt(long position) throws IOException {
+    for (Segment segment : List.copyOf(segments.descendingMap().values())) {
+      if (segment.start() >= position) {
+        delete(segment);
+      } else if (segment.end() > position) {
+        try (DiskFile file = disk.write(name(segment))) {
+          file.truncate(position - segment.start());
+          file.sync();
+        }
+        note(Segment.whole(segment.start(), position - segment.start()));
+      }
+    }
+    disk.syncFolder();
+  }
+
   /** Rewrites a segment with only these extents, in rising order. Their positions stay valid. */
   public void compact(Segment segment, List<Extent> live) throws IOException {
     var sparse = new Segment(segment.start(), segment.end(), SparseFile.sizeOf(live), true);

@@ -6,11 +6,13 @@ import io.heraldmq.store.Store;
 import io.heraldmq.store.StoreLimits;
 import io.heraldmq.store.StoreListener;
 import io.heraldmq.store.disk.Disk;
+import io.heraldmq.store.log.SharedLog;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One run of a store on simulated threads, with the least that an owner must do. */
 public final class SimulatedStore implements StoreListener {
@@ -25,8 +27,13 @@ public final class SimulatedStore implements StoreListener {
   private long nowMillis;
 
   public SimulatedStore(Disk disk, StoreLimits limits, long seed) throws IOException {
+    this(disk, limits, seed, null);
+  }
+
+  public SimulatedStore(Disk disk, StoreLimits limits, long seed, @Nullable SharedLog log)
+      throws IOException {
     threads = new SimulatedThreads(seed);
-    store = new Store(disk, limits, threads.forStore(), this);
+    store = new Store(disk, limits, threads.forStore(), this, log);
   }
 
   public void tick(long elapsedMillis) {
