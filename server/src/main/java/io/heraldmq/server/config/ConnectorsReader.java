@@ -23,18 +23,7 @@ import java.util.stream.Stream;
 final class ConnectorsReader {
 
   private static final List<String> OTHER_PROTOCOLS =
-      List.of(
-          "stomp",
-          "stomp+nio",
-          "amqp",
-          "amqp+nio",
-          "ws",
-          "wss",
-          "http",
-          "https",
-          "xmpp",
-          "udp",
-          "vm");
+      List.of("amqp", "amqp+nio", "ws", "wss", "http", "https", "xmpp", "udp", "vm");
   private static final Set<String> EVERY_INTERFACE = Set.of("0.0.0.0", "::");
 
   private static final List<Rule> RULES =

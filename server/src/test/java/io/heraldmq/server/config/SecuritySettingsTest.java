@@ -159,11 +159,11 @@ class SecuritySettingsTest extends ConfigFixture {
         broker(
             """
             <sslContext><sslContext keyStore="absent.ks" keyStorePassword="zq"/></sslContext>
-            <transportConnectors><transportConnector uri="stomp+ssl://h:1"/></transportConnectors>
+            <transportConnectors><transportConnector uri="https://h:1"/></transportConnectors>
             """);
 
     assertThat(read(xml).config()).isPresent();
-    assertThat(onlyError(xml.replace("stomp+", ""))).endsWith("absent.ks: no such file");
+    assertThat(onlyError(xml.replace("https:", "ssl:"))).endsWith("absent.ks: no such file");
     assertThat(onlyError(connector("ssl://h:1"))).contains("javax.net.ssl.keyStore");
   }
 

@@ -27,7 +27,7 @@ class VerdictsTest extends ConfigFixture {
             useJmx='true'>
           <transportConnectors>
             <transportConnector name='a' uri='tcp://127.0.0.1:1?maximumConnections=5'/>
-            <transportConnector name='b' uri='stomp://127.0.0.1:2?anything=1'/>
+            <transportConnector name='b' uri='udp://127.0.0.1:2?anything=1'/>
           </transportConnectors>
           <persistenceAdapter><kahaDB directory='${activemq.base}/k' indexCacheSize='1'/></persistenceAdapter>
           <shutdownHooks><bean class='org.apache.activemq.hooks.SpringContextHook'/></shutdownHooks>
