@@ -30,6 +30,10 @@ final class Broker {
   private final Consumer<String> onDeath;
   private volatile @Nullable Process process;
   private long peakKilobytes;
+  private String otherConnectors = "";
+
+  /** Of the connector that opens last. */
+  private InetSocketAddress lastAddress;
 
   Broker(String kind, Path folder, Options options, Consumer<String> onDeath) throws IOException {
     this.kind = kind;
@@ -39,10 +43,17 @@ final class Broker {
     syncs = new SyncLog(folder.resolve("syncs"));
     heapMegabytes = options.count(Option.HEAP);
     syncDelayMillis = options.number(Option.SYNC_DELAY);
-    try (var socket = new ServerSocket()) {
-      socket.bind(new InetSocketAddress(HOST, 0));
-      address = new InetSocketAddress(HOST, socket.getLocalPort());
-    }
+    address = freeAddress();
+    lastAddress = address;
+  }
+
+  /** Adds a connector of this protocol, and returns where it will listen. */
+  InetSocketAddress serve(String scheme) throws IOException {
+    lastAddress = freeAddress();
+    otherConnectors +=
+        "<transportConnector name='%s' uri='%1$s://%s:%d'/>"
+            .formatted(scheme, HOST.getHostAddress(), lastAddress.getPort());
+    return lastAddress;
   }
 
   /** Returns once the port is open, with the {@link System#nanoTime} of the launch. */
@@ -112,6 +123,7 @@ final class Broker {
         Files.readString(Programs.HOME.resolve("activemq.xml"))
             .replace("@DATA@", data.toString())
             .replace("@PORT@", String.valueOf(address.getPort()))
+            .replace("@CONNECTORS@", otherConnectors)
             .replace("@POLICY@", policyEntry);
     Path config = Files.writeString(folder.resolve("activemq.xml"), xml);
     String jvmOptions =
@@ -130,9 +142,16 @@ final class Broker {
     return command;
   }
 
+  private static InetSocketAddress freeAddress() throws IOException {
+    try (var socket = new ServerSocket()) {
+      socket.bind(new InetSocketAddress(HOST, 0));
+      return new InetSocketAddress(HOST, socket.getLocalPort());
+    }
+  }
+
   private boolean isListening() {
     try (var socket = new Socket()) {
-      socket.connect(address, 1000);
+      socket.connect(lastAddress, 1000);
       return true;
     } catch (IOException notYet) {
       return false;

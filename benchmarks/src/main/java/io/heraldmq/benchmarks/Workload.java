@@ -1,5 +1,7 @@
 package io.heraldmq.benchmarks;
 
+import java.util.Set;
+
 /** The catalogue. */
 enum Workload {
   DURABLE_1(Flows::durableOne, "1 persistent producer, 1 consumer; latency of a send"),
@@ -13,6 +15,8 @@ enum Workload {
   PACED(Flows::paced, "8 persistent producers at --rate; latency from due time to receipt"),
   RAW_TRANSIENT(RawFlow::nonPersistent, "ready-made frames on 4 queues, non-persistent"),
   RAW_DURABLE(RawFlow::persistent, "ready-made frames on 4 queues, persistent and confirmed"),
+  MQTT(MqttFlow::atMostOnce, "MQTT at QoS 0 on 4 topics"),
+  MQTT_DURABLE(MqttFlow::atLeastOnce, "MQTT at QoS 1 on 4 topics, to persistent sessions"),
   BACKLOG(Backlog::run, "fill a queue with 256 B messages in a small heap, kill -9, drain"),
   SELECTOR_BACKLOG(SelectorBacklog::run, "100 matching messages behind many that do not match"),
   ADVISORIES(Advisories::run, "durable-tx with delivered and consumed advisories"),
@@ -34,9 +38,9 @@ enum Workload {
     this.meaning = meaning;
   }
 
-  /** Artemis has no delivered or consumed advisories. */
+  /** Artemis has no delivered or consumed advisories, and is set up for OpenWire only. */
   boolean appliesTo(String broker) {
-    return this != ADVISORIES || !broker.equals("artemis");
+    return !broker.equals("artemis") || !Set.of(ADVISORIES, MQTT, MQTT_DURABLE).contains(this);
   }
 
   @Override
