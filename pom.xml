@@ -20,6 +20,7 @@
   <modules>
     <module>message</module>
     <module>openwire</module>
+    <module>client</module>
     <module>store</module>
     <module>engine</module>
     <module>protocols</module>
@@ -48,6 +49,11 @@
       <dependency>
         <groupId>io.heraldmq</groupId>
         <artifactId>herald-openwire</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.heraldmq</groupId>
+        <artifactId>herald-client</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

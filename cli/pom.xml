@@ -18,6 +18,10 @@
       <artifactId>herald-server</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.heraldmq</groupId>
+      <artifactId>herald-client</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -1,10 +1,12 @@
 package io.heraldmq.cli;
 
-import io.heraldmq.message.Destination;
+import io.heraldmq.client.HeraldConnectionFactory;
 import io.heraldmq.message.Destination.Kind;
-import io.heraldmq.openwire.UnwritableCommandException;
+import jakarta.jms.Connection;
+import jakarta.jms.Destination;
+import jakarta.jms.JMSException;
+import jakarta.jms.Session;
 import java.io.IOException;
-import java.net.URI;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -17,6 +19,12 @@ import picocli.CommandLine.Spec;
 final class BrokerOptions {
   private static final int DEFAULT_PORT = 61616;
 
+  // Every wait has a limit, and the broker hands over only the one message that is asked for.
+  private static final String OPTIONS =
+      "connectionTimeout=10000&negotiateTimeout=10000&jms.requestTimeout=30000"
+          + "&jms.prefetchPolicy.all=0&jms.sendAcksAsync=false";
+  private static final String FAILOVER_OPTIONS = "&timeout=10000";
+
   @Spec(Spec.Target.MIXEE)
   private CommandSpec command;
 
@@ -28,7 +36,7 @@ final class BrokerOptions {
       paramLabel = "URL",
       defaultValue = "tcp://localhost:" + DEFAULT_PORT,
       description = "The broker's OpenWire address.%nDefault: ${DEFAULT-VALUE}")
-  private URI url;
+  private String url;
 
   @Option(names = "--user", paramLabel = "NAME", description = "The user to log in as.")
   private @Nullable String user;
@@ -38,7 +46,7 @@ final class BrokerOptions {
 
   /** What a command does while it is connected. */
   interface Work {
-    void run(BrokerConnection broker, Destination queue) throws IOException;
+    void run(Session session, Destination queue, String name) throws JMSException, IOException;
   }
 
   /** The JVM puts U+FFFD in place of the bytes of an argument that it could not decode. */
@@ -52,26 +60,50 @@ final class BrokerOptions {
   /** Returns the exit code. A failure is reported in one line. */
   int run(Work work) {
     requireReadable("QUEUE", queue);
-    Destination destination = Destination.parse(queue.strip(), Kind.QUEUE);
+    var destination = io.heraldmq.message.Destination.parse(queue.strip(), Kind.QUEUE);
     if (destination.name().isEmpty()) {
       throw new ParameterException(command.commandLine(), "QUEUE must not be empty");
     }
-    if (!"tcp".equalsIgnoreCase(url.getScheme())
-        || url.getHost() == null
-        || url.getPort() > 65_535) {
-      throw new ParameterException(command.commandLine(), "--url must look like tcp://HOST:PORT");
-    }
-    int port = url.getPort() < 0 ? DEFAULT_PORT : url.getPort();
-    try (var broker = new BrokerConnection(url.getHost(), port)) {
-      broker.logIn(user, password);
-      work.run(broker, destination);
+    try (Connection connection = factory().createConnection(user, password)) {
+      connection.start();
+      Session session = connection.createSession(Session.CLIENT_ACKNOWLEDGE);
+      String name = destination.name();
+      work.run(
+          session,
+          destination.isQueue() ? session.createQueue(name) : session.createTopic(name),
+          name);
       return 0;
-    } catch (IOException | UnwritableCommandException e) {
-      command
-          .commandLine()
-          .getErr()
-          .println("herald: " + OneLine.of(String.valueOf(e.getMessage())));
-      return 1;
+    } catch (JMSException e) {
+      return fail(reasonOf(e));
+    } catch (IOException e) {
+      return fail(String.valueOf(e.getMessage()));
     }
+  }
+
+  /** The user's own options come last, and so win. */
+  private HeraldConnectionFactory factory() {
+    boolean failsOver = url.startsWith("failover:");
+    int question = url.indexOf('?', failsOver ? url.indexOf(')') : 0);
+    String address = question < 0 ? url : url.substring(0, question);
+    String own = question < 0 ? "" : "&" + url.substring(question + 1);
+    try {
+      return new HeraldConnectionFactory(
+          address + "?" + OPTIONS + (failsOver ? FAILOVER_OPTIONS : "") + own);
+    } catch (IllegalArgumentException e) {
+      throw new ParameterException(command.commandLine(), "--url: " + e.getMessage(), e);
+    }
+  }
+
+  /** Only a broker's refusal has an error code. */
+  private static String reasonOf(JMSException e) {
+    String text = String.valueOf(e.getMessage());
+    return e.getErrorCode() != null
+        ? "the broker refused: " + text
+        : Character.toLowerCase(text.charAt(0)) + text.substring(1);
+  }
+
+  private int fail(String reason) {
+    command.commandLine().getErr().println("herald: " + OneLine.of(reason));
+    return 1;
   }
 }

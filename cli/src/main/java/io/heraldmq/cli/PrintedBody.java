@@ -3,35 +3,38 @@ package io.heraldmq.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import io.heraldmq.message.Bodies;
-import io.heraldmq.message.Message;
-import io.heraldmq.message.MessageProperties;
-import io.heraldmq.message.TextBody;
-import java.io.IOException;
+import io.heraldmq.client.BlobMessage;
+import io.heraldmq.client.HeraldMessage;
+import jakarta.jms.BytesMessage;
+import jakarta.jms.JMSException;
+import jakarta.jms.MapMessage;
+import jakarta.jms.Message;
+import jakarta.jms.TextMessage;
 import java.util.Base64;
+import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code receive} prints for a message. It never deserializes an object. */
 final class PrintedBody {
-  private static final int MAX_INFLATED_BYTES = 100 << 20;
-
   private PrintedBody() {}
 
-  static byte[] of(Message message) throws IOException {
-    byte[] body = Bodies.plain(message, MAX_INFLATED_BYTES);
-    return switch (message.bodyType()) {
-      case BYTES -> body;
-      case NONE -> line("");
-      case TEXT -> line(TextBody.decode(body));
-      case MAP -> line(entries(body));
-      case OBJECT, STREAM -> line(base64(body));
-      case BLOB -> line(message.blob() == null ? "" : requireNonNullElse(message.blob().url(), ""));
-    };
+  static byte[] of(Message message) throws JMSException {
+    if (message instanceof TextMessage text) {
+      return line(requireNonNullElse(text.getText(), ""));
+    } else if (message instanceof MapMessage) {
+      Map<?, ?> entries = message.getBody(Map.class);
+      return line(entries == null ? "" : lines(entries));
+    } else if (message instanceof BlobMessage blob) {
+      return line(Objects.toString(blob.getUrl(), ""));
+    }
+    byte[] body = ((HeraldMessage) message).getEncodedBody();
+    return message instanceof BytesMessage ? body : line(base64(body));
   }
 
-  private static String entries(byte[] body) {
-    return MessageProperties.decode(body.length == 0 ? null : body).entrySet().stream()
+  private static String lines(Map<?, ?> entries) {
+    return entries.entrySet().stream()
         .map(entry -> OneLine.of(entry.getKey() + "=" + text(entry.getValue())))
         .collect(Collectors.joining(System.lineSeparator()));
   }

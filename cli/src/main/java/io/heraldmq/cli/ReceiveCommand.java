@@ -1,14 +1,11 @@
 package io.heraldmq.cli;
 
-import io.heraldmq.message.ConsumerDetails;
-import io.heraldmq.message.ConsumerId;
-import io.heraldmq.message.Destination;
-import io.heraldmq.message.MalformedPropertiesException;
-import io.heraldmq.message.Message;
-import io.heraldmq.message.Sharing;
-import io.heraldmq.openwire.ConsumerInfo;
-import io.heraldmq.openwire.MessageAck;
-import io.heraldmq.openwire.WireMessage;
+import jakarta.jms.Destination;
+import jakarta.jms.JMSException;
+import jakarta.jms.JMSRuntimeException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageConsumer;
+import jakarta.jms.Session;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.concurrent.Callable;
@@ -56,43 +53,23 @@ final class ReceiveCommand implements Callable<Integer> {
     return options.run(this::receive);
   }
 
-  private void receive(BrokerConnection broker, Destination queue) throws IOException {
-    ConsumerId consumer = broker.consumerId();
-    // With no prefetch, the broker hands over only the message that is pulled.
-    var details =
-        new ConsumerDetails(
-            consumer, queue, null, null, null, 0, 0, 0, false, false, false, false, Sharing.NONE);
-    broker.confirm(id -> ConsumerInfo.of(id, true, details));
-    WireMessage wire = broker.pull(queue, timeoutSeconds * 1000L);
-    if (wire == null) {
-      throw new IOException("no message on " + queue.name() + " within " + timeoutSeconds + " s");
+  private void receive(Session session, Destination queue, String name)
+      throws JMSException, IOException {
+    MessageConsumer consumer = session.createConsumer(queue);
+    Message message =
+        timeoutSeconds == 0 ? consumer.receiveNoWait() : consumer.receive(timeoutSeconds * 1000L);
+    if (message == null) {
+      throw new IOException("no message on " + name + " within " + timeoutSeconds + " s");
     }
-    print(wire.message());
-    Destination source = wire.message().destination();
-    broker.confirm(
-        id ->
-            new MessageAck(
-                id,
-                true,
-                source,
-                null,
-                consumer,
-                MessageAck.Type.STANDARD,
-                wire.id(),
-                wire.id(),
-                1,
-                null));
-  }
-
-  private void print(Message message) throws IOException {
     try {
       out.writeBytes(PrintedBody.of(message));
       if (out.checkError()) {
         throw new IOException("standard output cannot be written to");
       }
-    } catch (IOException | MalformedPropertiesException e) {
+    } catch (IOException | JMSException | JMSRuntimeException e) {
       throw new IOException(
-          "message " + message.id() + " stays on the queue: " + e.getMessage(), e);
+          "message " + message.getJMSMessageID() + " stays on the queue: " + e.getMessage(), e);
     }
+    message.acknowledge();
   }
 }

@@ -123,13 +123,11 @@ class SendAndReceiveTest {
   void otherBodiesArePrintedWhole() throws Exception {
     byte[] bytes = {1, 2, 3};
     byte[] map = MessageProperties.encode(Map.of("size", 7));
-    assertThat(PrintedBody.of(message(BodyType.BYTES, bytes).build())).isEqualTo(bytes);
-    assertThat(PrintedBody.of(message(BodyType.OBJECT, bytes).build()))
+    assertThat(printed(message(BodyType.BYTES, bytes))).isEqualTo(bytes);
+    assertThat(printed(message(BodyType.OBJECT, bytes)))
         .asString()
         .isEqualToIgnoringNewLines("AQID");
-    assertThat(PrintedBody.of(message(BodyType.MAP, map).build()))
-        .asString()
-        .isEqualToIgnoringNewLines("size=7");
+    assertThat(printed(message(BodyType.MAP, map))).asString().isEqualToIgnoringNewLines("size=7");
   }
 
   @Test
@@ -139,8 +137,16 @@ class SendAndReceiveTest {
     try (var deflater = new DeflaterOutputStream(packed)) {
       deflater.write(new byte[] {7, 8, 0, 0, 0});
     }
-    Message message = message(BodyType.BYTES, packed.toByteArray()).compressed(true).build();
-    assertThat(PrintedBody.of(message)).containsExactly(7, 8);
+    assertThat(printed(message(BodyType.BYTES, packed.toByteArray()).compressed(true)))
+        .containsExactly(7, 8);
+  }
+
+  private byte[] printed(Message.Builder message) throws IOException {
+    printed.reset();
+    try (var broker = holding(message)) {
+      assertThat(receive(broker.url(), "orders")).isZero();
+    }
+    return printed.toByteArray();
   }
 
   private static Message.Builder message(BodyType type, byte[] content) {

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ModuleDependenciesTest {
   private static final List<String> TOP_DOWN =
-      List.of("cli", "server", "protocols", "engine", "store", "openwire", "message");
+      List.of("cli", "server", "protocols", "engine", "store", "client", "openwire", "message");
 
   private final JavaClasses product =
       new ClassFileImporter()
@@ -43,7 +43,11 @@ class ModuleDependenciesTest {
     "io.heraldmq.store, io.netty",
     "io.heraldmq.message, io.netty",
     "io.heraldmq, org.apache.activemq",
-    "io.heraldmq, jakarta.jms",
+    "io.heraldmq.protocols, io.heraldmq.client",
+    "io.heraldmq.engine, io.heraldmq.client",
+    "io.heraldmq.store, io.heraldmq.client",
+    "io.heraldmq.server, jakarta.jms",
+    "io.heraldmq.protocols, jakarta.jms",
     "io.heraldmq, javax.jms"
   })
   void aModuleKnowsNothingOutsideItsJob(String module, String stranger) {
@@ -51,13 +55,13 @@ class ModuleDependenciesTest {
   }
 
   @Test
-  void heraldShipsWithoutActiveMqOrTheJmsApi() throws IOException {
+  void heraldShipsWithoutActiveMq() throws IOException {
     String classPath = Files.readString(Path.of("target", "herald.classpath"));
 
     assertThat(classPath.split(File.pathSeparator, -1))
         .extracting(entry -> Path.of(entry).getFileName().toString())
         .anyMatch(jar -> jar.startsWith("netty-"))
-        .noneMatch(jar -> jar.contains("activemq") || jar.contains("jms"));
+        .noneMatch(jar -> jar.contains("activemq"));
   }
 
   private void assertNoDependency(String fromPackage, String toPackage) {

@@ -22,6 +22,7 @@ import io.heraldmq.openwire.MessagePull;
 import io.heraldmq.openwire.ProducerInfo;
 import io.heraldmq.openwire.RemoveInfo;
 import io.heraldmq.openwire.RemoveSubscriptionInfo;
+import io.heraldmq.openwire.SharedName;
 import io.heraldmq.openwire.ShutdownInfo;
 import io.heraldmq.openwire.TransactionInfo;
 import io.heraldmq.openwire.WireMessage;
@@ -169,12 +170,21 @@ final class Commands {
         case REMOVE -> client.removeDestination(info.destination());
       }
     } else if (command instanceof RemoveSubscriptionInfo info) {
-      client.unsubscribe(requireNonNullElse(info.subscriptionName(), ""));
+      unsubscribe(client, requireNonNullElse(info.subscriptionName(), ""));
     } else if (command instanceof ConnectionInfo info
         && !info.connectionId().equals(client.details().connectionId())) {
       throw new Refusal(Refusal.Kind.OUT_OF_ORDER, "This socket already has a connection");
     }
     // The rest, SessionInfo among them, ask for nothing but their reply.
+  }
+
+  private static void unsubscribe(Client client, String name) throws Refusal {
+    SharedName shared = SharedName.parse(name);
+    if (shared != null && shared.global()) {
+      client.unsubscribeGlobal(shared.name());
+    } else {
+      client.unsubscribe(shared == null ? name : shared.name());
+    }
   }
 
   private static void remove(Client client, RemoveInfo info) {

@@ -11,6 +11,7 @@ import io.heraldmq.openwire.Failure;
 import io.heraldmq.openwire.MessageAck;
 import io.heraldmq.openwire.ProducerInfo;
 import io.heraldmq.openwire.RemoveInfo;
+import io.heraldmq.openwire.SharedName;
 import io.heraldmq.openwire.WireMessageId;
 import io.heraldmq.protocols.Admission;
 import org.jspecify.annotations.Nullable;
@@ -36,12 +37,13 @@ final class Requests {
   }
 
   static ConsumerDetails consumer(ConsumerInfo info, String clientId) {
+    SharedName shared = SharedName.parse(info.subscriptionName());
     return new ConsumerDetails(
         info.consumerId(),
         info.destination(),
         info.selector(),
-        clientId,
-        info.subscriptionName(),
+        shared != null && shared.global() ? null : clientId,
+        shared == null ? info.subscriptionName() : shared.name(),
         info.prefetchSize(),
         info.maximumPendingMessageLimit(),
         info.priority(),
@@ -49,7 +51,7 @@ final class Requests {
         info.noLocal(),
         info.exclusive(),
         info.retroactive(),
-        Sharing.NONE);
+        shared == null ? Sharing.NONE : shared.durable() ? Sharing.DURABLE : Sharing.TRANSIENT);
   }
 
   static Ack ack(MessageAck ack) {

@@ -1,0 +1,101 @@
+package io.heraldmq.client;
+
+import io.heraldmq.message.MessageId;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** The folder or HTTP location that holds blobs. It touches nothing outside of it. */
+record BlobStore(@Nullable String uploadUrl) {
+  private static final int PATIENCE_MILLIS = 60_000;
+
+  URI upload(MessageId id, InputStream content) throws IOException {
+    URI base = base();
+    if (isFolder(base)) {
+      // The stock client works this name out from the message's ID, and ignores the URL.
+      Path file = Path.of(base).resolve(id.toString().replace(':', '_'));
+      Files.copy(content, file);
+      return file.toUri();
+    }
+    URI url = URI.create(base + id.toString());
+    HttpURLConnection http = request("PUT", url);
+    http.setDoOutput(true);
+    http.setChunkedStreamingMode(0);
+    try (OutputStream out = http.getOutputStream()) {
+      content.transferTo(out);
+    }
+    answer(http).close();
+    return url;
+  }
+
+  InputStream open(@Nullable String url) throws IOException {
+    URI own = own(url);
+    return isFolder(own) ? Files.newInputStream(Path.of(own)) : answer(request("GET", own));
+  }
+
+  void delete(@Nullable String url) throws IOException {
+    URI own = own(url);
+    if (isFolder(own)) {
+      Files.delete(Path.of(own));
+    } else {
+      answer(request("DELETE", own)).close();
+    }
+  }
+
+  private URI own(@Nullable String text) throws IOException {
+    URI url = parse(String.valueOf(text));
+    // What is not beneath the base comes back as it was, and so is still absolute.
+    URI rest = base().relativize(url);
+    String name = String.valueOf(rest.getPath());
+    if (!url.isAbsolute()
+        || rest.isAbsolute()
+        || !name.matches("[^/\\\\.][^/\\\\]*")
+        || rest.getQuery() != null
+        || rest.getFragment() != null) {
+      throw new IOException(text + " is not directly under jms.blobTransferPolicy.uploadUrl");
+    }
+    return url;
+  }
+
+  private URI base() throws IOException {
+    if (uploadUrl == null || !uploadUrl.matches("(file|https?):/.*")) {
+      throw new IOException("Set jms.blobTransferPolicy.uploadUrl to a file, http or https URL");
+    }
+    return parse(uploadUrl.endsWith("/") ? uploadUrl : uploadUrl + "/");
+  }
+
+  private static URI parse(String url) throws IOException {
+    try {
+      return new URI(url);
+    } catch (URISyntaxException e) {
+      throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  private static boolean isFolder(URI url) {
+    return "file".equalsIgnoreCase(url.getScheme());
+  }
+
+  private static HttpURLConnection request(String method, URI url) throws IOException {
+    var http = (HttpURLConnection) url.toURL().openConnection();
+    http.setRequestMethod(method);
+    http.setConnectTimeout(PATIENCE_MILLIS);
+    http.setReadTimeout(PATIENCE_MILLIS);
+    return http;
+  }
+
+  private static InputStream answer(HttpURLConnection http) throws IOException {
+    int status = http.getResponseCode();
+    if (status / 100 != 2) {
+      http.disconnect();
+      throw new IOException(http.getURL() + " answered with status " + status);
+    }
+    return http.getInputStream();
+  }
+}
