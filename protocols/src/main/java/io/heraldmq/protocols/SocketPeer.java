@@ -3,6 +3,7 @@ package io.heraldmq.protocols;
 import io.heraldmq.engine.Peer;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
+import io.netty.util.AttributeKey;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -10,6 +11,9 @@ import org.slf4j.LoggerFactory;
 /** The sending half of a connection. It gathers frames, so that a turn's output is one write. */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write or close reaches the pipeline.
 public abstract class SocketPeer implements Peer {
+  /** Set on a channel whose other end wants each frame as a message of its own. */
+  public static final AttributeKey<Boolean> FRAME_BY_FRAME = AttributeKey.valueOf("frameByFrame");
+
   private static final Logger LOG = LoggerFactory.getLogger(SocketPeer.class);
   private static final int BUFFER_BYTES = 64 << 10;
 
@@ -20,6 +24,7 @@ public abstract class SocketPeer implements Peer {
 
   private final Channel channel;
   private final String address;
+  private final boolean frameByFrame;
   private @Nullable ByteBuf gathered;
   private int unflushedBytes;
   private int lastFlushBytes;
@@ -31,6 +36,7 @@ public abstract class SocketPeer implements Peer {
     this.channel = channel;
     address = Listener.peerOf(channel);
     who = address;
+    frameByFrame = Boolean.TRUE.equals(channel.attr(FRAME_BY_FRAME).get());
   }
 
   public final Channel channel() {
@@ -107,7 +113,7 @@ public abstract class SocketPeer implements Peer {
     if (endReason != null) {
       return;
     }
-    if (gathered != null && gathered.writableBytes() < expectedBytes) {
+    if (gathered != null && (frameByFrame || gathered.writableBytes() < expectedBytes)) {
       handOver();
     }
     ByteBuf buffer = gathered;
@@ -116,7 +122,7 @@ public abstract class SocketPeer implements Peer {
         // Sized by the traffic, since a buffer stays whole for as long as a slow peer leaves it
         // unread.
         int likely = Math.min(BUFFER_BYTES, Math.max(lastFlushBytes, unflushedBytes));
-        buffer = channel.alloc().ioBuffer(expectedBytes + likely);
+        buffer = channel.alloc().ioBuffer(expectedBytes + (frameByFrame ? 0 : likely));
         gathered = buffer;
       }
       int before = buffer.writerIndex();

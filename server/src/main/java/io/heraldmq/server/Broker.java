@@ -151,7 +151,7 @@ public final class Broker implements AutoCloseable {
     for (ConnectorConfig connector : config.connectors()) {
       Listener.Protocol protocol = connector.dialect().serve(gateway);
       Tls tls = connector.tls();
-      listeners.add(listen(connector, tls == null ? protocol : tls.under(protocol, handshakes)));
+      listen(connector, tls == null ? protocol : tls.under(protocol, handshakes));
     }
     var started = new CompletableFuture<Optional<String>>();
     loop.execute(
@@ -169,7 +169,7 @@ public final class Broker implements AutoCloseable {
       startReloading(new Reloader(config, next -> reconfigure(recovered, next)));
     }
     if (http != null) {
-      http.start();
+      http.start(gateway, folder.blobs());
     }
     listeners.forEach(Listener::serve);
     config.bridges().forEach(bridge -> diallers.add(new Dialler(gateway, bridge, worker("dial"))));
@@ -239,17 +239,21 @@ public final class Broker implements AutoCloseable {
     }
   }
 
-  private Listener listen(ConnectorConfig connector, Listener.Protocol protocol)
-      throws StartException {
+  private void listen(ConnectorConfig connector, Listener.Protocol protocol) throws StartException {
     try {
-      return new Listener(
-          loop,
-          connector.scheme(),
-          connector.host(),
-          connector.port(),
-          connector.maximumConnections(),
-          protocol);
+      listeners.add(
+          new Listener(
+              loop,
+              connector.scheme(),
+              connector.host(),
+              connector.port(),
+              connector.maximumConnections(),
+              protocol));
     } catch (IOException e) {
+      if (connector.optional()) {
+        LOG.warn("Skipped {} on port {}: {}", connector.name(), connector.port(), e.getMessage());
+        return;
+      }
       throw new StartException(
           "Cannot listen on %s:%d (connector %s): %s. Stop the program that has the port, or configure another."
               .formatted(connector.host(), connector.port(), connector.name(), e.getMessage()),

@@ -1,9 +1,14 @@
 package io.heraldmq.server;
 
+import io.heraldmq.protocols.Gateway;
 import io.heraldmq.protocols.http.HttpAddress;
 import io.heraldmq.protocols.http.HttpPort;
+import io.heraldmq.protocols.http.Route;
+import io.heraldmq.protocols.web.WebRoutes;
 import io.heraldmq.server.config.BrokerConfig;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -13,6 +18,7 @@ public final class BrokerHttp {
 
   private final HttpPort port;
   private final BrokerConfig config;
+  private List<Route> routes = List.of();
 
   BrokerHttp(HttpPort port, BrokerConfig config) {
     this.port = port;
@@ -35,7 +41,9 @@ public final class BrokerHttp {
     }
   }
 
-  void start() throws StartException {
+  void start(Gateway gateway, Path blobFolder) throws StartException {
+    routes = WebRoutes.of(gateway, port.workers(), blobFolder, config.http().blobBytes());
+    routes.forEach(port.router()::add);
     if (config.persistent()) {
       try {
         new HttpUrlFile(config.storeFolder()).write(port.url());
@@ -53,6 +61,7 @@ public final class BrokerHttp {
 
   /** While the broker still has its folder. */
   void stop() {
+    routes.forEach(port.router()::remove);
     if (config.persistent()) {
       try {
         new HttpUrlFile(config.storeFolder()).delete();

@@ -85,6 +85,11 @@ final class DataFolder implements Closeable {
     return scratch ? LocalDisk.scratch(path) : LocalDisk.durable(path);
   }
 
+  /** A scratch folder has no folders inside it, so that it is simple to remove. */
+  Path blobs() {
+    return scratch ? path : path.resolve("blobs");
+  }
+
   String describe() {
     return scratch ? "nothing is kept after it stops" : "its data is in " + path;
   }

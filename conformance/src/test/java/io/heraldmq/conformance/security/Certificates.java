@@ -19,10 +19,10 @@ import org.apache.activemq.ActiveMQConnectionFactory;
 import org.apache.activemq.ActiveMQSslConnectionFactory;
 
 /** Self-signed key stores in one folder, made with keytool and each named {@code OWNER.p12}. */
-record Certificates(Path folder) {
-  static final String PASSWORD = "store-secret";
+public record Certificates(Path folder) {
+  public static final String PASSWORD = "store-secret";
 
-  void generate(String... owners) {
+  public void generate(String... owners) {
     try {
       List<Process> runs = new ArrayList<>();
       for (String owner : owners) {
@@ -63,7 +63,7 @@ record Certificates(Path folder) {
     return factory;
   }
 
-  SSLContext anonymousContext() throws Exception {
+  public SSLContext anonymousContext() throws Exception {
     var context = SSLContext.getInstance("TLS");
     context.init(keysOf(null), trustInBroker(), null);
     return context;

@@ -29,14 +29,14 @@ public record BrokerConfig(
   /** The name of Herald's own folder inside a data or KahaDB directory. */
   public static final String STORE_FOLDER = "herald";
 
-  /** What runs without a config file: one connector, on loopback. */
+  /** What runs without a config file: the usual connectors, on loopback. */
   public static BrokerConfig defaults(Path dataDirectory) {
     return new BrokerConfig(
         defaultStoreFolder(dataDirectory, EngineConfig.defaults().brokerName()),
         true,
         StoreLimits.NONE,
         EngineConfig.defaults(),
-        List.of(ConnectorConfig.LOOPBACK),
+        UsualConnectors.all(),
         List.of(),
         HttpConfig.DEFAULTS,
         null,

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param port 0 takes any free one
  * @param tls null for a plain socket
+ * @param optional whether the broker starts without it if its port is taken
  */
 public record ConnectorConfig(
     String name,
@@ -18,8 +19,16 @@ public record ConnectorConfig(
     int port,
     int maximumConnections,
     Dialect dialect,
-    @Nullable Tls tls) {
+    @Nullable Tls tls,
+    boolean optional) {
   public static final ConnectorConfig LOOPBACK =
       new ConnectorConfig(
-          "openwire", "tcp", "127.0.0.1", 61616, Integer.MAX_VALUE, OpenWireOptions.DEFAULTS, null);
+          "openwire",
+          "tcp",
+          "127.0.0.1",
+          61616,
+          Integer.MAX_VALUE,
+          OpenWireOptions.DEFAULTS,
+          null,
+          false);
 }

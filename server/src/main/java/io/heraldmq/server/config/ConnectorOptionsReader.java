@@ -5,6 +5,7 @@ import static io.heraldmq.server.config.tree.Rule.refuse;
 import static io.heraldmq.server.config.tree.Rule.warn;
 
 import io.heraldmq.protocols.Tls;
+import io.heraldmq.protocols.http.Sites;
 import io.heraldmq.server.config.tree.BadValueException;
 import io.heraldmq.server.config.tree.Element;
 import io.heraldmq.server.config.tree.Rule;
@@ -60,7 +61,7 @@ final class ConnectorOptionsReader {
   private ConnectorOptionsReader() {}
 
   static ConnectorConfig read(
-      Optional<String> name, ConnectorUri uri, Element options, @Nullable Tls tls) {
+      Optional<String> name, ConnectorUri uri, Element options, @Nullable Tls tls, Sites sites) {
     options.apply(RULES);
     uri.options().keySet().stream()
         .filter(option -> option.startsWith("jms."))
@@ -75,8 +76,11 @@ final class ConnectorOptionsReader {
         options
             .value("maximumConnections", Values.intIn(1, Integer.MAX_VALUE))
             .orElse(ConnectorConfig.LOOPBACK.maximumConnections()),
-        Dialects.read(uri.scheme(), options),
-        tls);
+        CarrierReader.has(uri.scheme())
+            ? CarrierReader.read(uri.scheme(), options, sites)
+            : Dialects.read(uri.scheme(), options),
+        tls,
+        false);
   }
 
   static long frameBytes(String value) {

@@ -6,6 +6,7 @@ import static io.heraldmq.server.config.tree.Rule.warn;
 
 import io.heraldmq.engine.config.Spelling;
 import io.heraldmq.protocols.Tls;
+import io.heraldmq.protocols.http.Sites;
 import io.heraldmq.server.config.tree.Element;
 import io.heraldmq.server.config.tree.Rule;
 import io.heraldmq.server.config.tree.Values;
@@ -23,7 +24,7 @@ import java.util.stream.Stream;
 final class ConnectorsReader {
 
   private static final List<String> OTHER_PROTOCOLS =
-      List.of("amqp", "amqp+nio", "ws", "wss", "http", "https", "xmpp", "udp", "vm");
+      List.of("amqp", "amqp+nio", "http", "https", "xmpp", "udp", "vm");
   private static final Set<String> EVERY_INTERFACE = Set.of("0.0.0.0", "::");
 
   private static final List<Rule> RULES =
@@ -52,11 +53,12 @@ final class ConnectorsReader {
   private ConnectorsReader() {}
 
   static List<ConnectorConfig> read(Element broker, SslContextReader keys) {
+    Sites sites = HttpReader.read(broker).sites();
     List<ConnectorConfig> connectors = new ArrayList<>();
     Map<Integer, Set<String>> hostsByPort = new HashMap<>();
     for (Element list : broker.children("transportConnectors")) {
       for (Element element : list.children("transportConnector")) {
-        Optional<ConnectorConfig> connector = readConnector(element, keys);
+        Optional<ConnectorConfig> connector = readConnector(element, keys, sites);
         if (connector.isPresent() && !reserve(connector.get(), hostsByPort)) {
           element.remark(Verdict.INVALID, "another connector has port " + connector.get().port());
         }
@@ -67,7 +69,8 @@ final class ConnectorsReader {
     return connectors.isEmpty() ? List.of(ConnectorConfig.LOOPBACK) : List.copyOf(connectors);
   }
 
-  private static Optional<ConnectorConfig> readConnector(Element element, SslContextReader keys) {
+  private static Optional<ConnectorConfig> readConnector(
+      Element element, SslContextReader keys, Sites sites) {
     Optional<String> name = element.value("name", Values::text);
     element.apply(RULES);
     if (element.attribute("uri").isEmpty()) {
@@ -77,40 +80,43 @@ final class ConnectorsReader {
         .value("uri", ConnectorUri::schemeOf)
         .filter(scheme -> isServed(scheme, element))
         .flatMap(scheme -> element.value("uri", ConnectorUri::parse))
-        .map(uri -> readOptions(element, name, uri, keys));
+        .map(uri -> readOptions(element, name, uri, keys, sites));
   }
 
   private static ConnectorConfig readOptions(
-      Element element, Optional<String> name, ConnectorUri uri, SslContextReader keys) {
+      Element element,
+      Optional<String> name,
+      ConnectorUri uri,
+      SslContextReader keys,
+      Sites sites) {
     Element options = element.options("uri", uri.options());
-    if (uri.scheme().endsWith("ssl")) {
+    if (uri.scheme().endsWith("ssl") || uri.scheme().equals("wss")) {
       Optional<Tls> tls = TlsOptionsReader.read(element, options, keys);
-      return ConnectorOptionsReader.read(name, uri, options, tls.orElse(null));
+      return ConnectorOptionsReader.read(name, uri, options, tls.orElse(null), sites);
     }
     options.apply(List.of(TlsOptionsReader.WITHOUT_TLS));
-    return ConnectorOptionsReader.read(name, uri, options, null);
+    return ConnectorOptionsReader.read(name, uri, options, null, sites);
   }
 
   private static boolean isServed(String scheme, Element element) {
-    if (Dialects.has(scheme)) {
+    if (Dialects.has(scheme) || CarrierReader.has(scheme)) {
       return true;
     }
     String plain = scheme.replaceFirst("\\+ssl$", "");
-    if (plain.equals("auto") || plain.equals("auto+nio")) {
-      String instead = plain.equals(scheme) ? "tcp://" : "ssl://";
-      element.judge(Verdict.REFUSED, "Herald speaks only OpenWire; write " + instead + " instead");
-    } else if (OTHER_PROTOCOLS.contains(plain)) {
+    if (OTHER_PROTOCOLS.contains(plain)) {
       element.judge(
           Verdict.WARNED, "Herald does not serve " + scheme + "://, and leaves its port closed");
     } else {
       List<String> known =
-          Stream.concat(Dialects.names().stream(), OTHER_PROTOCOLS.stream()).toList();
+          Stream.of(Dialects.names(), List.of("ws", "wss", "auto"), OTHER_PROTOCOLS)
+              .flatMap(List::stream)
+              .toList();
       element.judgeAttribute(
           "uri",
           Verdict.INVALID,
           Spelling.nearest(scheme, known)
               .map(name -> "unknown scheme; did you mean " + name + "://?")
-              .orElse("must start with tcp://, nio://, ssl:// or nio+ssl://"));
+              .orElse("must start with tcp:// or another scheme that Herald serves"));
     }
     return false;
   }

@@ -20,10 +20,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class SettingsTest extends ConfigFixture {
   @Test
-  void emptyBrokerIsTheSameAsNoFile() {
+  void emptyBrokerIsTheSameAsNoFileButForTheOtherProtocols() {
     assertThat(config("<broker/>"))
         .usingRecursiveComparison()
-        .ignoringFields("origin")
+        .ignoringFields("origin", "connectors")
         .isEqualTo(reader().withoutFile().config().orElseThrow());
     assertThat(config("<broker/>").connectors()).containsExactly(ConnectorConfig.LOOPBACK);
   }
@@ -88,7 +88,7 @@ class SettingsTest extends ConfigFixture {
         .singleElement()
         .usingRecursiveComparison()
         .ignoringFields("name")
-        .isEqualTo(new ConnectorConfig("", "nio", "::1", 5, 7, wire, null));
+        .isEqualTo(new ConnectorConfig("", "nio", "::1", 5, 7, wire, null, false));
   }
 
   @ParameterizedTest

@@ -71,7 +71,6 @@ class VerdictsTest extends ConfigFixture {
         "<broker><networkConnectors><networkConnector uri='x'/></networkConnectors></broker>",
         "<broker><persistenceAdapter><jdbcPersistenceAdapter/></persistenceAdapter></broker>",
         "<broker><destinationInterceptors><ref bean='x'/></destinationInterceptors></broker>",
-        "<broker><transportConnectors><transportConnector uri='auto+ssl://h:1'/></transportConnectors></broker>",
         "<beans><broker/><import resource='camel.xml'/></beans>"
       })
   void unsupportedSecurityRoutingOrDurabilityStopsTheStart(String xml) {

@@ -28,6 +28,7 @@ public final class Element extends Setting {
   private final List<Finding> remarks = new ArrayList<>();
   private final StringBuilder text = new StringBuilder();
   private int unreadTextLine;
+  private UnaryOperator<String> preferredName = UnaryOperator.identity();
 
   Element(String name, int line, UnaryOperator<String> expand) {
     super(name, "<" + name + ">", line);
@@ -55,6 +56,19 @@ public final class Element extends Setting {
 
   public Optional<Attribute> attribute(String name) {
     attributeNames.add(name);
+    Optional<Attribute> plain = claimAttribute(name);
+    return claimAttribute(preferredName.apply(name)).or(() -> plain);
+  }
+
+  /** Runs a reader for which an attribute of another name, if there is one, stands in for each. */
+  public <T> T readPreferring(UnaryOperator<String> otherName, Function<Element, T> reader) {
+    preferredName = otherName;
+    T read = reader.apply(this);
+    preferredName = UnaryOperator.identity();
+    return read;
+  }
+
+  private Optional<Attribute> claimAttribute(String name) {
     Optional<Attribute> found = attributes.stream().filter(a -> a.name().equals(name)).findFirst();
     found.ifPresent(Setting::claim);
     return found;

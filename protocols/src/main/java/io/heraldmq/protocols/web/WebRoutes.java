@@ -1,0 +1,47 @@
+package io.heraldmq.protocols.web;
+
+import static java.util.Objects.requireNonNull;
+
+import io.heraldmq.protocols.Gateway;
+import io.heraldmq.protocols.http.Exchange;
+import io.heraldmq.protocols.http.Response;
+import io.heraldmq.protocols.http.Route;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Executor;
+
+/** The routes by which clients send and receive. */
+public final class WebRoutes {
+  private static final String MESSAGES = "/api/message/*";
+  private static final String AJAX = "/amq";
+  private static final String BLOBS = "/fileserver/*";
+
+  private WebRoutes() {}
+
+  public static List<Route> of(Gateway gateway, Executor workers, Path blobFolder, long blobBytes) {
+    var desk = new Desk(gateway, workers);
+    var rest = new Rest(desk);
+    var ajax = new Ajax(desk);
+    var blobs = new Blobs(new BlobFolder(blobFolder, blobBytes), workers);
+    return List.of(
+        new Route("POST", MESSAGES, rest::post),
+        new Route("GET", MESSAGES, rest::consume),
+        new Route("DELETE", MESSAGES, rest::consume),
+        new Route("POST", AJAX, ajax::post),
+        new Route("GET", AJAX, ajax::poll),
+        Route.readOnly(AJAX + "/client.js", WebRoutes::serveClient).withoutLogin(),
+        new Route("PUT", BLOBS, blobs::put).streamingBody(),
+        Route.readOnly(BLOBS, blobs::get),
+        new Route("DELETE", BLOBS, blobs::delete));
+  }
+
+  private static void serveClient(Exchange exchange) throws IOException {
+    try (InputStream script = requireNonNull(WebRoutes.class.getResourceAsStream("client.js"))) {
+      var unused =
+          exchange.respond(
+              Response.of(200, "text/javascript; charset=utf-8", script.readAllBytes()));
+    }
+  }
+}
