@@ -28,6 +28,10 @@ public record Ack(
     CONSUMED_ONE,
     /** The client is showing them to the application again. */
     RETRIED,
+    /** The client gives it back unused. */
+    RELEASED,
+    /** The client gives it back, and that counts as a failed delivery. */
+    FAILED,
     POISON,
     /** The client withheld it, having handed it to the application before a reconnection. */
     DUPLICATE,

@@ -115,12 +115,12 @@ final class Acknowledgements {
     consume(delivery);
   }
 
-  /** A consumer that is still open keeps the message: its client delivers it again from memory. */
+  /** An open consumer with a prefetch keeps the message: its client delivers it again itself. */
   void onRolledBack(Delivery delivery) {
     delivery.transaction = null;
     delivery.rollbacks++;
     core.tracing.onOutcome(delivery, Trace.Kind.ROLLED_BACK, "Its transaction rolled back");
-    if (consumer.isClosed()) {
+    if (consumer.isClosed() || consumer.usesCredit()) {
       inFlight.settle(delivery);
       delivery.putBack(true, core.stopping);
     }
@@ -146,6 +146,11 @@ final class Acknowledgements {
           core.transactions.find(ack.transaction(), consumer.client).acknowledge(delivery);
           inFlight.leaveWindow(delivery);
         }
+      }
+      case RELEASED, FAILED -> {
+        inFlight.settle(delivery);
+        core.tracing.onOutcome(delivery, Trace.Kind.RETURNED, "Returned: its client gave it back");
+        delivery.putBack(ack.type() == Ack.Type.FAILED, false);
       }
       case EXPIRED -> {
         inFlight.settle(delivery);

@@ -140,6 +140,17 @@ public final class Client {
     return core.sessions.open(this, fresh, expiryMillis, will);
   }
 
+  /**
+   * In place of a prefetch, allows so many deliveries in the consumer's whole life. With {@code
+   * drain}, what cannot be used now lapses, and {@link Peer#endOfMessages} says so.
+   */
+  public void setCredit(ConsumerId id, long upTo, boolean drain) {
+    Consumer consumer = consumers.get(id);
+    if (consumer != null) {
+      consumer.setCredit(upTo, drain);
+    }
+  }
+
   /** Allows one delivery: now or never if the time-out is negative, and at any time if it is 0. */
   public void pull(ConsumerId id, long timeoutMillis) {
     Consumer consumer = consumers.get(id);
@@ -222,6 +233,17 @@ public final class Client {
   /** Removes a shared durable subscription that was made with no client ID. */
   public void unsubscribeGlobal(String subscriptionName) throws Refusal {
     core.subscriptions.unsubscribe(this, new SubscriptionName("", subscriptionName));
+  }
+
+  /** A global subscription is a shared one that was made with no client ID. */
+  public DurableTerms findSubscription(String subscriptionName, boolean global) throws Refusal {
+    return core.subscriptions.termsOf(
+        new SubscriptionName(global ? "" : details.clientId(), subscriptionName));
+  }
+
+  /** Leaves the transaction, if there is one, only able to roll back. */
+  public void failTransaction(@Nullable TransactionId id, Refusal cause) {
+    core.transactions.fail(id, this, String.valueOf(cause.getMessage()));
   }
 
   public void begin(TransactionId id) throws Refusal {

@@ -24,6 +24,7 @@ import org.slf4j.LoggerFactory;
 final class Consumer implements Destinations.Interest {
   // The stock client's own watcher of temporary destinations lives in this session.
   private static final long BUILT_IN_SESSION = -1;
+  private static final long NO_CREDIT = -1;
   private static final int BUILT_IN_ROOM = 16;
   private static final int USUALLY_ALLOWED_OPEN = 1_000;
   private static final int ALWAYS_ALLOWED_OPEN = 100;
@@ -60,6 +61,7 @@ final class Consumer implements Destinations.Interest {
   private @Nullable AdvisoryMailbox advisories;
   private int prefetch;
   private long deliveredCount;
+  private long creditUpTo = NO_CREDIT;
   private Pull pull = Pull.NONE;
 
   private boolean warnedOfHoarding;
@@ -201,7 +203,25 @@ final class Consumer implements Destinations.Interest {
   }
 
   int freeWindow() {
-    return Math.max(0, prefetch - inFlight.inWindow());
+    return (int)
+        Math.max(0, usesCredit() ? creditUpTo - deliveredCount : prefetch - inFlight.inWindow());
+  }
+
+  /** Whether its client grants deliveries, and acknowledgements make no room. */
+  boolean usesCredit() {
+    return creditUpTo != NO_CREDIT;
+  }
+
+  void setCredit(long upTo, boolean drain) {
+    creditUpTo = upTo;
+    // For the policies that are stated in terms of a prefetch.
+    prefetch = Math.max(prefetch, freeWindow());
+    pull = drain && freeWindow() > 0 ? Pull.NOW_OR_NEVER : Pull.NONE;
+    wake();
+    if (pull != Pull.NONE) {
+      attachments.forEach(attachment -> attachment.dispatcher.ask(attachment));
+      onExhausted();
+    }
   }
 
   void setPrefetch(int asked) {
@@ -228,6 +248,9 @@ final class Consumer implements Destinations.Interest {
   }
 
   void endPull() {
+    if (usesCredit()) {
+      creditUpTo = deliveredCount;
+    }
     pull = Pull.NONE;
     core.pullTimers.cancel(this);
     client.endOfMessages(details);
@@ -260,7 +283,7 @@ final class Consumer implements Destinations.Interest {
   }
 
   void deliver(Delivery delivery) {
-    if (pull != Pull.NONE) {
+    if (pull != Pull.NONE && (!usesCredit() || freeWindow() <= 1)) {
       pull = Pull.NONE;
       core.pullTimers.cancel(this);
     }
@@ -282,7 +305,8 @@ final class Consumer implements Destinations.Interest {
 
   /** One of its backlogs has nothing more for it. */
   void onExhausted() {
-    boolean browseEnds = details.browser() && (prefetch == 0 ? pull != Pull.NONE : !browsed);
+    boolean browseEnds =
+        details.browser() && ((prefetch == 0 || usesCredit()) ? pull != Pull.NONE : !browsed);
     if ((pull == Pull.NOW_OR_NEVER || browseEnds)
         && attachments.stream().allMatch(attachment -> attachment.exhausted)) {
       browsed = true;
@@ -357,8 +381,9 @@ final class Consumer implements Destinations.Interest {
     return inFlight.openCount() >= allowedOpen && core.unacknowledged.isSpent();
   }
 
+  /** One with credit is not, since it may give a message back. */
   private boolean isPlainSubscriber() {
-    return queues.isEmpty() && details.subscriptionName() == null;
+    return queues.isEmpty() && details.subscriptionName() == null && !usesCredit();
   }
 
   private int granted(int asked) {

@@ -10,7 +10,7 @@ import io.heraldmq.store.format.NameFormat;
 import org.jspecify.annotations.Nullable;
 
 /** What a durable subscription was made for. A subscriber with other terms starts it afresh. */
-record DurableTerms(
+public record DurableTerms(
     Destination destination,
     @Nullable String selector,
     boolean noLocal,

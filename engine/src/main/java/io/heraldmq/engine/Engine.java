@@ -54,6 +54,10 @@ public final class Engine {
     return core.origin().brokerUrl();
   }
 
+  public boolean schedulesMessages() {
+    return core.config.schedulerSupport();
+  }
+
   public String brokerName() {
     return core.config.brokerName();
   }

@@ -135,6 +135,10 @@ final class Subscriptions {
     return created;
   }
 
+  DurableTerms termsOf(SubscriptionName name) throws Refusal {
+    return find(name).terms;
+  }
+
   void unsubscribe(Client client, SubscriptionName name) throws Refusal {
     core.sessions.checkAccess(client, name);
     Durable durable = findIdle(name);
@@ -214,12 +218,17 @@ final class Subscriptions {
     return install(name, terms, selector, id);
   }
 
-  private Durable findIdle(SubscriptionName name) throws Refusal {
+  private Durable find(SubscriptionName name) throws Refusal {
     Durable durable = durables.get(name);
     if (durable == null) {
       throw new Refusal(
           Refusal.Kind.INVALID_DESTINATION, "No durable subscription exists for " + name);
     }
+    return durable;
+  }
+
+  private Durable findIdle(SubscriptionName name) throws Refusal {
+    Durable durable = find(name);
     checkIdle(name, durable);
     return durable;
   }

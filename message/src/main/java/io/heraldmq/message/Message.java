@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param brokerPath the IDs of the brokers that forwarded it
  * @param properties read with {@link MessageProperties}
  * @param subject set on advisories only
+ * @param envelope with the content, it gives back the bytes that an AMQP client sent
  */
 public record Message(
     BodyType bodyType,
@@ -39,7 +40,8 @@ public record Message(
     byte @Nullable [] content,
     boolean compressed,
     @Nullable Blob blob,
-    @Nullable Subject subject)
+    @Nullable Subject subject,
+    byte @Nullable [] envelope)
     implements Subject {
   public static final byte DEFAULT_PRIORITY = 4;
 
@@ -72,7 +74,8 @@ public record Message(
         .content(content)
         .compressed(compressed)
         .blob(blob)
-        .subject(subject);
+        .subject(subject)
+        .envelope(envelope);
   }
 
   public boolean hasExpired(long nowMillis) {
@@ -80,7 +83,9 @@ public record Message(
   }
 
   public Message withoutBody() {
-    return content == null && blob == null ? this : toBuilder().content(null).blob(null).build();
+    return content == null && blob == null && envelope == null
+        ? this
+        : toBuilder().content(null).blob(null).envelope(null).build();
   }
 
   /** This message as it appears on another destination, to which the broker routed it. */
@@ -98,6 +103,7 @@ public record Message(
   public int footprintBytes() {
     return OVERHEAD_BYTES
         + (content == null ? 0 : content.length)
+        + (envelope == null ? 0 : envelope.length)
         + (properties == null ? 0 : properties.length)
         + (subject instanceof Message inner ? inner.footprintBytes() : 0)
         + destination.name().length()
@@ -134,6 +140,7 @@ public record Message(
     private boolean compressed;
     private @Nullable Blob blob;
     private @Nullable Subject subject;
+    private byte @Nullable [] envelope;
 
     private Builder(MessageId id, Destination destination) {
       this.id = id;
@@ -255,6 +262,11 @@ public record Message(
       return this;
     }
 
+    public Builder envelope(byte @Nullable [] envelope) {
+      this.envelope = envelope;
+      return this;
+    }
+
     public Message build() {
       return new Message(
           bodyType,
@@ -279,7 +291,8 @@ public record Message(
           content,
           compressed,
           blob,
-          subject);
+          subject,
+          envelope);
     }
   }
 }

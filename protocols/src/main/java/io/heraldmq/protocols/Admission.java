@@ -46,10 +46,14 @@ public final class Admission implements Logins.Applicant {
 
   private record Pending(Request request, Outcome outcome) {}
 
+  private record Proof(Request request, Identity identity, @Nullable String userName) {}
+
   private final Gateway gateway;
   private final SocketPeer peer;
   private @Nullable Pending pending;
   private @Nullable Future<?> timer;
+  private @Nullable Runnable afterProof;
+  private @Nullable Proof proof;
 
   public Admission(Gateway gateway, SocketPeer peer) {
     this.gateway = gateway;
@@ -85,6 +89,26 @@ public final class Admission implements Logins.Applicant {
         this);
   }
 
+  /**
+   * For a protocol that names its client only after the login. If the credentials are good, {@code
+   * then} runs and the outcome hears nothing until {@link #enter}.
+   */
+  public void prove(Request request, Outcome outcome, Runnable then) {
+    afterProof = then;
+    request(request, outcome);
+  }
+
+  public void enter(@Nullable String clientId, Outcome outcome) {
+    Proof proven = requireNonNull(proof);
+    Request first = proven.request();
+    var named =
+        new Request(first.connectionId(), clientId, first.faultTolerant(), first.userName(), null);
+    afterProof = null;
+    pending = new Pending(named, outcome);
+    peer.setReading(false);
+    connect(proven.identity(), proven.userName());
+  }
+
   @Override
   public void onProven(Identity identity) {
     stopTimer();
@@ -113,6 +137,11 @@ public final class Admission implements Logins.Applicant {
 
   /** It may have to wait for the client ID's present holder. */
   private void connect(Identity identity, @Nullable String userName) {
+    if (afterProof != null) {
+      proof = new Proof(end().request(), identity, userName);
+      afterProof.run();
+      return;
+    }
     Request request = requireNonNull(pending).request();
     var details =
         new ConnectionDetails(

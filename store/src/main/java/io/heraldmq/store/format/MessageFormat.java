@@ -26,6 +26,7 @@ public final class MessageFormat {
   private static final int COMPRESSED = 2;
   private static final int HAS_BLOB = 4;
   private static final int HAS_SUBJECT = 8;
+  private static final int HAS_ENVELOPE = 16;
 
   private MessageFormat() {}
 
@@ -36,7 +37,8 @@ public final class MessageFormat {
         (message.persistent() ? PERSISTENT : 0)
             | (message.compressed() ? COMPRESSED : 0)
             | (blob != null ? HAS_BLOB : 0)
-            | (subject != null ? HAS_SUBJECT : 0));
+            | (subject != null ? HAS_SUBJECT : 0)
+            | (message.envelope() != null ? HAS_ENVELOPE : 0));
     NameFormat.write(out, message.id().producer());
     out.number(message.id().sequence()).text(message.id().text());
     NameFormat.write(out, message.destination());
@@ -64,6 +66,9 @@ public final class MessageFormat {
     }
     if (subject != null) {
       SubjectFormat.write(out, subject);
+    }
+    if (message.envelope() != null) {
+      out.bytes(message.envelope());
     }
   }
 
@@ -98,6 +103,9 @@ public final class MessageFormat {
     }
     if ((flags & HAS_SUBJECT) != 0) {
       message.subject(SubjectFormat.read(in));
+    }
+    if ((flags & HAS_ENVELOPE) != 0) {
+      message.envelope(in.optionalBytes());
     }
     return message.build();
   }

@@ -49,7 +49,8 @@ class MessageFormatTest {
           new byte[300],
           true,
           new Blob("file:/blob", null, true),
-          new Subject.ConnectionEnd("ID:c"));
+          new Subject.ConnectionEnd("ID:c"),
+          new byte[] {9, 10});
 
   @Test
   void everyFieldComesBack() {
