@@ -3,6 +3,7 @@ package io.heraldmq.engine;
 import static java.util.Objects.requireNonNullElse;
 
 import io.heraldmq.engine.advisory.Origin;
+import io.heraldmq.engine.config.BridgeRules;
 import io.heraldmq.engine.config.EngineConfig;
 import io.heraldmq.engine.config.Identity;
 import io.heraldmq.engine.event.Event;
@@ -101,6 +102,11 @@ public final class Engine {
     core.events.accept(new Event.OfConnection(EventType.CONNECTION_OPENED, details, null));
     core.turns.request();
     return client;
+  }
+
+  /** Shows a bridge as down to operators, until the outage is ended. */
+  public Outage beginOutage(BridgeRules rules, boolean duplex) {
+    return core.links.beginOutage(rules, duplex);
   }
 
   public Snapshots newSnapshots() {

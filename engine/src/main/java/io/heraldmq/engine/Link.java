@@ -16,6 +16,7 @@ import io.heraldmq.store.SendLedger;
 import io.heraldmq.store.SentNumbers;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,8 +45,12 @@ public final class Link {
    * Writes messages to the other broker, and later calls {@link #confirm} or a sibling for each.
    */
   public interface Carrier {
-    /** The transfer is null unless the message is to cross exactly once. */
-    void forward(Delivery delivery, Message message, @Nullable Transfer transfer);
+    /**
+     * @param transfer null unless the message is to cross exactly once
+     * @param served to be given to {@link #receive} there
+     */
+    void forward(
+        Delivery delivery, Message message, @Nullable Transfer transfer, List<Destination> served);
   }
 
   /**
@@ -175,8 +180,10 @@ public final class Link {
    * Takes a message in. One series of messages waits for space without holding up the others.
    *
    * @param number that of its transfer, or 0 if it has none
+   * @param served destinations that it must not be routed on to, as they get a copy of their own
    */
-  public void receive(ProducerId series, long number, Message message, Receipt receipt) {
+  public void receive(
+      ProducerId series, long number, Message message, List<Destination> served, Receipt receipt) {
     receivedCount++;
     Destination destination = message.destination();
     if (AdvisoryNames.isAdvisory(destination)
@@ -187,10 +194,10 @@ public final class Link {
       client.answer(
           receipt, new Refusal(Refusal.Kind.FORBIDDEN, "The bridge does not carry " + destination));
     } else {
-      client.send(
+      client.sends.sendForwarded(
           client.producer(series),
           message,
-          null,
+          Set.copyOf(served),
           number == 0
               ? receipt
               : new Arrival(
@@ -212,6 +219,11 @@ public final class Link {
     }
     client.awaitEverything();
     return core.store.ledger().of(client.ledgerKey(series)).contains(number);
+  }
+
+  /** False while it is being set up. */
+  boolean isOpen() {
+    return started || !terms.role().sends();
   }
 
   long receivedCount() {

@@ -1,5 +1,6 @@
 package io.heraldmq.engine;
 
+import io.heraldmq.engine.config.BridgeRules;
 import io.heraldmq.message.Destination;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,6 +15,7 @@ final class Links {
   private static final String CONSUMED_HERE_KEY = "consumed-here/";
 
   final Transfers transfers;
+  final Set<Outage> outages = new LinkedHashSet<>();
 
   /** For each copy of another broker's temporary destination, the brokers that told of it. */
   final Map<Destination, List<String>> mirrorPaths = new HashMap<>();
@@ -52,6 +54,12 @@ final class Links {
       inNetwork = true;
       core.destinations.dispatchers().filter(queue -> queue.consumedHere).forEach(this::save);
     }
+  }
+
+  Outage beginOutage(BridgeRules rules, boolean duplex) {
+    var outage = new Outage(this, rules, duplex, core.clock.epochMillis());
+    outages.add(outage);
+    return outage;
   }
 
   void remove(Link link) {

@@ -30,6 +30,7 @@ final class Sends {
       ProducerDetails producer,
       Message message,
       @Nullable TransactionId transaction,
+      Set<Destination> served,
       Receipt receipt) {}
 
   private record Parked(Send send, long sinceMillis, @Nullable Transaction transaction) {}
@@ -55,21 +56,33 @@ final class Sends {
       Message message,
       @Nullable TransactionId transaction,
       Receipt receipt) {
-    var send = new Send(producer, message, transaction, receipt);
+    send(new Send(producer, message, transaction, Set.of(), receipt));
+  }
+
+  /** The served destinations have had their copy at another broker. */
+  void sendForwarded(
+      ProducerDetails producer, Message message, Set<Destination> served, Receipt receipt) {
+    send(new Send(producer, message, null, served, receipt));
+  }
+
+  private void send(Send send) {
+    ProducerDetails producer = send.producer();
     boolean behindOthers = !parked.isEmpty() && parked.containsKey(producer.id());
     boolean mayWait = patienceMillis() > 0 && (!hasParkedEnough() || mayPause());
     if (behindOthers && !mayWait) {
       var refusal =
           new Refusal(
               Refusal.Kind.NO_SPACE, "Too many of this connection's sends are waiting for space");
-      client.perform(receipt, () -> refuse(send, refusal));
+      client.perform(send.receipt(), () -> refuse(send, refusal));
     } else if (behindOthers || !tryToFinish(send, mayWait)) {
       var waiting =
           new Parked(
-              send, core.clock.steadyMillis(), core.transactions.usableBy(transaction, client));
+              send,
+              core.clock.steadyMillis(),
+              core.transactions.usableBy(send.transaction(), client));
       parked.computeIfAbsent(producer.id(), id -> new ArrayDeque<>()).add(waiting);
       count(waiting, 1);
-      Place place = core.destinations.find(message.destination());
+      Place place = core.destinations.find(send.message().destination());
       if (place != null) {
         place.blockedSends++;
       }
@@ -216,8 +229,7 @@ final class Sends {
             stamped, client, () -> client.perform(send.receipt(), client::awaitEverything));
         return true;
       }
-      List<Leg> legs =
-          core.scheduler.divert(stamped, core.router.legsOf(message.destination(), client));
+      List<Leg> legs = core.scheduler.divert(stamped, legsOf(send));
       long uncommittedBytes = transaction == null ? 0 : transaction.sentBytes();
       Refusal full =
           core.flowControl.check(
@@ -238,6 +250,13 @@ final class Sends {
       client.perform(send.receipt(), () -> refuse(send, refusal));
     }
     return true;
+  }
+
+  private List<Leg> legsOf(Send send) throws Refusal {
+    List<Leg> legs = core.router.legsOf(send.message().destination(), client);
+    return send.served().isEmpty()
+        ? legs
+        : legs.stream().filter(leg -> !send.served().contains(leg.place().name)).toList();
   }
 
   private static boolean isBlank(@Nullable Destination destination) {

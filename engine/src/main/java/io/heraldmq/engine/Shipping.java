@@ -3,7 +3,10 @@ package io.heraldmq.engine;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.heraldmq.engine.view.Trace;
 import io.heraldmq.message.ConsumerDetails;
+import io.heraldmq.message.Destination;
+import io.heraldmq.message.Message;
 import io.heraldmq.store.Entry;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -19,8 +22,7 @@ final class Shipping {
   private static final long RETRY_MILLIS = 5_000;
   private static final int FEW_SERIES = 64;
 
-  /** Names the bridge across its connections. Only the same user may settle what it has sent. */
-  final String route;
+  final Transfer.Route route;
 
   private final Core core;
   private final Link link;
@@ -42,8 +44,7 @@ final class Shipping {
     this.link = link;
     this.carrier = carrier;
     String user = requireNonNullElse(link.client.access.identity().name(), "");
-    String name = link.rules().name();
-    route = user.length() + ":" + user + name.length() + ":" + name + link.remote().brokerId();
+    route = new Transfer.Route(user, link.rules().name(), link.remote().brokerId());
   }
 
   long forwardedCount() {
@@ -65,12 +66,17 @@ final class Shipping {
 
   void write(Delivery delivery) {
     Forwarding forwarding = requireNonNull(delivery.consumer.forwarding);
-    carrier.forward(
-        delivery, forwarding.outbound(delivery, core.origin().brokerId()), delivery.transfer);
+    Message message = forwarding.outbound(delivery, core.origin().brokerId());
+    carrier.forward(delivery, message, delivery.transfer, servedBy(delivery.message()));
   }
 
   void confirm(Delivery delivery) {
     forwardedCount++;
+    if (delivery.traced) {
+      core.tracing.onOutcome(
+          delivery, Trace.Kind.FORWARDED, "Forwarded to broker " + link.remote().brokerName());
+      delivery.traced = false;
+    }
     acknowledge(delivery, Ack.Type.CONSUMED_ONE, null);
   }
 
@@ -166,6 +172,27 @@ final class Shipping {
 
   void onEnded() {
     series.values().forEach(core.links.transfers::end);
+  }
+
+  /**
+   * The other destinations that have had their copy of the message here, and whose consumers beyond
+   * the bridge will get that one.
+   */
+  private List<Destination> servedBy(Message message) {
+    Place place = core.destinations.find(message.destination());
+    List<Leg> legs = place == null ? List.of() : core.virtualDestinations.legsFrom(place);
+    if (legs.size() < 2
+        || !link.terms().exactlyOnce()
+        || !link.rules().isAllByDemand(message.destination())
+        || legs.stream().noneMatch(leg -> leg.place().equals(place))) {
+      return List.of();
+    }
+    return legs.stream()
+        .filter(leg -> !leg.place().equals(place) && leg.takes(message))
+        .map(leg -> leg.place().name)
+        .filter(link.rules()::carries)
+        .limit(Short.MAX_VALUE)
+        .toList();
   }
 
   private Transfer.Series openSeries(Dispatcher source) {

@@ -2,6 +2,7 @@ package io.heraldmq.engine;
 
 import io.heraldmq.engine.config.Grants;
 import io.heraldmq.engine.config.Identity;
+import io.heraldmq.engine.view.BridgeView;
 import io.heraldmq.engine.view.BrokerView;
 import io.heraldmq.engine.view.ConnectionView;
 import io.heraldmq.engine.view.ConsumerView;
@@ -130,6 +131,10 @@ public final class Snapshots {
     return core.clients.all().stream()
         .flatMap(client -> client.producers().stream().map(producer -> of(client, producer)))
         .toList();
+  }
+
+  public List<BridgeView> bridges() {
+    return BridgeViews.of(core.links);
   }
 
   public List<TransactionView> transactions() {

@@ -4,10 +4,13 @@ import io.heraldmq.store.Entry;
 
 /** One message's crossing to another Herald, from before it leaves until its fate is known. */
 public final class Transfer {
+  /** Names a bridge across its connections. Only the same user may settle what it has sent. */
+  record Route(String userName, String name, String brokerId) {}
+
   /** The transfers from one backlog over one connection, which are numbered from 1. */
   static final class Series {
     final long id;
-    final String route;
+    final Route route;
     final String connectionId;
     final Dispatcher source;
     final long holdMillis;
@@ -15,7 +18,7 @@ public final class Transfer {
     int openCount;
     boolean ended;
 
-    Series(long id, String route, String connectionId, Dispatcher source, long holdMillis) {
+    Series(long id, Route route, String connectionId, Dispatcher source, long holdMillis) {
       this.id = id;
       this.route = route;
       this.connectionId = connectionId;

@@ -8,6 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,14 +22,18 @@ final class Transfers {
   private static final String SERIES_KEY = "transfer-series/";
   private static final String KEY = "transfer/";
 
+  /** How many messages one route keeps from their consumers, and since when. */
+  record Doubt(long heldCount, long sinceMillis) {}
+
   /** What one route has left in doubt. */
   private static final class Doubts {
     final Set<Transfer> transfers = new LinkedHashSet<>();
+    long sinceMillis;
     long releaseMillis;
   }
 
   private final Core core;
-  private final Map<String, Doubts> doubts = new HashMap<>();
+  private final Map<Transfer.Route, Doubts> doubts = new HashMap<>();
 
   Transfers(Core core) {
     this.core = core;
@@ -43,7 +48,8 @@ final class Transfers {
           long id = Long.parseLong(suffix);
           Dispatcher source = dispatchers.get(in.number());
           if (source != null) {
-            restored.put(id, new Transfer.Series(id, in.text(), in.text(), source, in.signed()));
+            var route = new Transfer.Route(in.text(), in.text(), in.text());
+            restored.put(id, new Transfer.Series(id, route, in.text(), source, in.signed()));
           } else {
             stale.add(SERIES_KEY + suffix);
           }
@@ -66,9 +72,11 @@ final class Transfers {
     restored.values().forEach(this::end);
   }
 
-  Transfer.Series open(String route, String connectionId, Dispatcher source, long holdMillis) {
+  Transfer.Series open(
+      Transfer.Route route, String connectionId, Dispatcher source, long holdMillis) {
     var series = new Transfer.Series(core.newBacklogId(), route, connectionId, source, holdMillis);
-    var note = new ByteWriter().number(source.backlog.id()).text(route).text(connectionId);
+    var note = new ByteWriter().number(source.backlog.id());
+    note.text(route.userName()).text(route.name()).text(route.brokerId()).text(connectionId);
     core.store.put(SERIES_KEY + series.id, note.signed(holdMillis).toBytes());
     return series;
   }
@@ -102,24 +110,33 @@ final class Transfers {
   void doubt(Transfer transfer) {
     Doubts ofRoute = doubts.computeIfAbsent(transfer.series.route, route -> new Doubts());
     ofRoute.transfers.add(transfer);
+    ofRoute.sinceMillis = core.clock.epochMillis();
     long holdMillis = transfer.series.holdMillis;
     long nowMillis = core.clock.steadyMillis();
     boolean forEver = holdMillis < 0 || nowMillis + holdMillis < nowMillis;
     ofRoute.releaseMillis = forEver ? Long.MAX_VALUE : nowMillis + holdMillis;
   }
 
-  List<Transfer> inDoubt(String route) {
+  List<Transfer> inDoubt(Transfer.Route route) {
     Doubts ofRoute = doubts.get(route);
     return ofRoute == null ? List.of() : List.copyOf(ofRoute.transfers);
   }
 
-  /** How many of this backlog's messages are kept from its consumers. */
-  long heldCount(Dispatcher source) {
-    return doubts.values().stream()
-        .flatMap(ofRoute -> ofRoute.transfers.stream())
-        .filter(transfer -> transfer.held && transfer.series.source.equals(source))
-        .filter(transfer -> transfer.entry.isLive())
-        .count();
+  /** A new map of the routes that hold messages of such backlogs. */
+  Map<Transfer.Route, Doubt> doubts(Predicate<Dispatcher> which) {
+    Map<Transfer.Route, Doubt> found = new HashMap<>();
+    doubts.forEach(
+        (route, ofRoute) -> {
+          long heldCount =
+              ofRoute.transfers.stream()
+                  .filter(
+                      each -> each.held && each.entry.isLive() && which.test(each.series.source))
+                  .count();
+          if (heldCount > 0) {
+            found.put(route, new Doubt(heldCount, ofRoute.sinceMillis));
+          }
+        });
+    return found;
   }
 
   void settle(Transfer transfer, boolean arrived) {

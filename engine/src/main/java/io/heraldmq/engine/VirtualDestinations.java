@@ -87,7 +87,14 @@ final class VirtualDestinations {
       if (queues.rule.topics().matches(name)) {
         for (Destination queue : queues.fedBy(name)) {
           Place place = core.destinations.obtainForBroker(queue);
-          follow(new Leg(place, leg.filters(), queues.rule.selectorAware()), applied, into);
+          follow(
+              new Leg(
+                  place,
+                  leg.filters(),
+                  queues.rule.selectorAware(),
+                  leg.local() || queues.rule.local()),
+              applied,
+              into);
         }
       }
     }
@@ -104,7 +111,10 @@ final class VirtualDestinations {
     List<Selector> filters = with(from.filters(), forward.filter());
     for (Destination name : forward.destination().parts()) {
       if (!name.isTemporary() && !AdvisoryNames.isAdvisory(name)) {
-        follow(new Leg(core.destinations.obtainForBroker(name), filters, false), applied, into);
+        follow(
+            new Leg(core.destinations.obtainForBroker(name), filters, false, from.local()),
+            applied,
+            into);
       }
     }
   }

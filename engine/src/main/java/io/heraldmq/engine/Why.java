@@ -28,6 +28,7 @@ final class Why extends Scan {
   private int sampled;
   private int unselected;
   private @Nullable Message firstUnselected;
+  private @Nullable Message firstOutOfReach;
 
   /** For each owner of groups that have messages waiting, the first such group. */
   private final Map<Attachment, String> awaitedOwners = new LinkedHashMap<>();
@@ -59,7 +60,10 @@ final class Why extends Scan {
     int failures = at.failures();
     if ((only == null ? readers().stream() : Stream.of(only))
         .noneMatch(reader -> reader.selects(message, failures))) {
-      if (unselected++ == 0) {
+      if (only == null
+          && readers().stream().anyMatch(reader -> reader.matches(message, failures))) {
+        firstOutOfReach = firstOutOfReach == null ? message : firstOutOfReach;
+      } else if (unselected++ == 0) {
         firstUnselected = message;
       }
     } else if (owner != null) {
@@ -77,7 +81,13 @@ final class Why extends Scan {
     checkAbsence();
     checkOwners();
     checkSelectors();
-    new ConsumerCauses(dispatcher, nowMillis, causes).check(readers());
+    var bridges = new BridgeCauses(core.links, dispatcher, nowMillis, causes);
+    bridges.check(readers());
+    if (firstOutOfReach != null) {
+      bridges.onOutOfReach(firstOutOfReach);
+    }
+    new ConsumerCauses(dispatcher, nowMillis, causes)
+        .check(readers().stream().filter(reader -> reader.consumer.forwarding == null).toList());
     new SupplyCauses(core, queue, nowMillis, causes).check();
     List<Diagnosis.Cause> found = causes.toList();
     result.complete(new Diagnosis(new Snapshots(core).of(queue), summary(found), found));

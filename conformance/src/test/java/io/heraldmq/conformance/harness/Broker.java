@@ -20,7 +20,7 @@ import org.apache.activemq.ActiveMQConnectionFactory;
  * {@code -Dbroker=classic} ActiveMQ Classic.
  */
 public final class Broker implements AutoCloseable {
-  private static final String KIND = System.getProperty("broker", "herald");
+
   private static final Duration START_PATIENCE = Duration.ofMinutes(2);
 
   private final Path home = temporaryFolder();
@@ -29,6 +29,7 @@ public final class Broker implements AutoCloseable {
   private final List<Connection> connections = new CopyOnWriteArrayList<>();
   private final Map<String, Port> otherPorts = new LinkedHashMap<>();
   private String otherConnectors = "";
+  private String kind = System.getProperty("broker", "herald");
   private String name = "localhost";
   private String attributes = "";
   private String children = "";
@@ -40,6 +41,12 @@ public final class Broker implements AutoCloseable {
 
   public Broker name(String brokerName) {
     name = brokerName;
+    return this;
+  }
+
+  /** {@code herald} or {@code classic}, whatever {@code -Dbroker} says. */
+  public Broker kind(String product) {
+    kind = product;
     return this;
   }
 
@@ -210,10 +217,10 @@ public final class Broker implements AutoCloseable {
 
   private Run newRun() throws Exception {
     Path config = writeConfig();
-    return switch (KIND) {
+    return switch (kind) {
       case "herald" -> ownJvm ? ChildJvm.herald(config, jvmOptions, log) : new InProcess(config);
       case "classic" -> ChildJvm.classic(config, jvmOptions, log);
-      default -> throw new IllegalArgumentException("-Dbroker is herald or classic, not " + KIND);
+      default -> throw new IllegalArgumentException("-Dbroker is herald or classic, not " + kind);
     };
   }
 

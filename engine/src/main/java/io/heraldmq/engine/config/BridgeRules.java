@@ -94,6 +94,13 @@ public record BridgeRules(
         : carries(name);
   }
 
+  /** Whether it hears of every consumer, and forwards this destination only for one of them. */
+  public boolean isAllByDemand(Destination destination) {
+    return !staticOnly
+        && consumerAdvisories.equals(DEFAULTS.consumerAdvisories)
+        && !matches(pushed, destination);
+  }
+
   private static boolean matches(List<DestinationPattern> patterns, Destination destination) {
     for (int i = 0; i < patterns.size(); i++) {
       if (patterns.get(i).matches(destination)) {

@@ -15,11 +15,19 @@ public sealed interface VirtualDestination {
    * @param selectorAware whether a queue gets only what one of its present consumers selects
    */
   record VirtualTopic(
-      DestinationPattern topics, String prefix, String postfix, boolean selectorAware)
+      DestinationPattern topics,
+      String prefix,
+      String postfix,
+      boolean selectorAware,
+      boolean local)
       implements VirtualDestination {
     public static final VirtualTopic DEFAULT =
         new VirtualTopic(
-            new DestinationPattern(Destination.topic("VirtualTopic.>")), "Consumer.*.", "", false);
+            new DestinationPattern(Destination.topic("VirtualTopic.>")),
+            "Consumer.*.",
+            "",
+            false,
+            false);
   }
 
   /** A composite queue or topic. */

@@ -7,6 +7,11 @@ public record Diagnosis(DestinationView queue, String summary, List<Cause> cause
   /** In the order in which they are reported. */
   public enum Kind {
     PAUSED,
+    BRIDGE_DOWN,
+    IN_DOUBT,
+    BRIDGE_REFUSED,
+    BRIDGE_BLOCKED,
+    OUT_OF_REACH,
     NO_CONSUMER,
     AWAITING_CONSUMERS,
     NOT_STARTED,

@@ -30,6 +30,7 @@ public record Trace(
     REDELIVERED,
     RETURNED,
     ACKNOWLEDGED,
+    FORWARDED,
     EXPIRED,
     DEAD_LETTERED,
     DISCARDED,

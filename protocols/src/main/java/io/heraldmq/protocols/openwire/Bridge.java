@@ -10,6 +10,7 @@ import io.heraldmq.engine.Refusal;
 import io.heraldmq.engine.Transfer;
 import io.heraldmq.engine.advisory.AdvisoryNames;
 import io.heraldmq.message.ConsumerDetails;
+import io.heraldmq.message.Destination;
 import io.heraldmq.message.Message;
 import io.heraldmq.message.ProducerId;
 import io.heraldmq.message.Subject;
@@ -176,8 +177,7 @@ final class Bridge {
     } else if (command instanceof MessageDispatch dispatch && started) {
       hear(command, dispatch.message());
     } else if (command instanceof WireMessage send && role.receives()) {
-      long number = link.terms().exactlyOnce() ? send.brokerSequenceId() : 0;
-      link.receive(send.producerId(), number, send.message(), new Answer(wire, send));
+      receive(send);
     } else if (command instanceof ConsumerInfo info && role.receives()) {
       client.perform(new Answer(wire, info), () -> tell(info));
     } else if (command instanceof MessageAck ack) {
@@ -195,7 +195,8 @@ final class Bridge {
     return true;
   }
 
-  private void forward(Delivery delivery, Message message, @Nullable Transfer transfer) {
+  private void forward(
+      Delivery delivery, Message message, @Nullable Transfer transfer, List<Destination> served) {
     long bytes = (long) message.footprintBytes() + HEADER_BYTES;
     if (bytes > wire.mostFrameBytes()) {
       // The other broker would close the socket at each attempt.
@@ -221,8 +222,28 @@ final class Bridge {
             0,
             false,
             false,
-            List.of()),
+            served.isEmpty() ? List.of() : served.stream().map(Destination::toString).toList()),
         message.footprintBytes());
+  }
+
+  /**
+   * Between Heralds, two fields that a send leaves idle hold the transfer's number and whom it
+   * served.
+   */
+  private void receive(WireMessage send) {
+    boolean herald = link.terms().exactlyOnce();
+    List<Destination> served =
+        (herald && !send.cluster().isEmpty())
+            ? send.cluster().stream()
+                .map(name -> Destination.parse(name, Destination.Kind.QUEUE))
+                .toList()
+            : List.of();
+    link.receive(
+        send.producerId(),
+        herald ? send.brokerSequenceId() : 0,
+        send.message(),
+        served,
+        new Answer(wire, send));
   }
 
   private void onOutcome(Delivery delivery, Reply reply) {

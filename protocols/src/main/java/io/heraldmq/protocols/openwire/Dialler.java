@@ -2,6 +2,7 @@ package io.heraldmq.protocols.openwire;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.heraldmq.engine.Outage;
 import io.heraldmq.protocols.Gateway;
 import io.heraldmq.protocols.Tls;
 import io.netty.channel.Channel;
@@ -37,6 +38,7 @@ public final class Dialler {
   private final Map<String, String> problems = new HashMap<>();
 
   private long pauseMillis;
+  private @Nullable Outage outage;
   private @Nullable Channel channel;
   private @Nullable Long openedNanos;
   private volatile boolean stopped;
@@ -59,6 +61,7 @@ public final class Dialler {
   /** From any thread. */
   public void stop() {
     stopped = true;
+    onLoop(this::endOutage);
     hangUp();
   }
 
@@ -83,6 +86,10 @@ public final class Dialler {
   private void dial(List<Target> targets) {
     if (stopped) {
       return;
+    }
+    Outage down = outage();
+    if (!targets.isEmpty() && problems.isEmpty()) {
+      down.explain(targets.get(0).address().toString(), "it has not connected yet");
     }
     if (targets.isEmpty()) {
       gateway.loop().executeAfter(pauseMillis, this::start);
@@ -125,6 +132,7 @@ public final class Dialler {
   private void onOpen(BridgeConfig.Address address) {
     openedNanos = System.nanoTime();
     problems.clear();
+    endOutage();
     LOG.info("Bridge {} is connected to {}", config.rules().name(), address);
   }
 
@@ -140,7 +148,11 @@ public final class Dialler {
       problems.clear();
     }
     String address = targets.get(0).address().toString();
-    if (!stopped && !reason.equals(problems.put(address, reason))) {
+    if (stopped) {
+      return;
+    }
+    outage().explain(address, reason);
+    if (!reason.equals(problems.put(address, reason))) {
       LOG.warn(
           "Bridge {} {} {}: {}. It keeps trying.",
           config.rules().name(),
@@ -149,6 +161,20 @@ public final class Dialler {
           reason);
     }
     dial(targets.subList(1, targets.size()));
+  }
+
+  private Outage outage() {
+    if (outage == null) {
+      outage = gateway.engine().beginOutage(config.rules(), config.duplex());
+    }
+    return outage;
+  }
+
+  private void endOutage() {
+    if (outage != null) {
+      outage.end();
+      outage = null;
+    }
   }
 
   private void onLoop(Runnable task) {

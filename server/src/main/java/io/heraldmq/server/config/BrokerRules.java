@@ -43,7 +43,7 @@ final class BrokerRules {
               "it tunes JMX, which Herald does not have"),
           notNeeded(
               "networkConnectorStartAsync useVirtualDestSubs useVirtualDestSubsOnCreation",
-              "it tunes a network of brokers"),
+              "it tunes Classic's bridges"),
           notNeeded(
               "maxPurgedDestinationsPerSweep offlineDurableSubscriberTaskSchedule",
               "it paces Classic's sweeps"),
@@ -77,10 +77,11 @@ final class BrokerRules {
           refuse(
               "transportConnectorURIs",
               "write each as a <transportConnector uri=\"...\"/> instead"),
+          refuse("networkConnectorURIs", "write each as a <networkConnector uri=\"...\"/> instead"),
           refuse("dataDirectoryFile", "write dataDirectory instead"),
           refuse(
               """
-              messageAuthorizationPolicy networkConnectorURIs jobSchedulerStore destinationFactory
+              messageAuthorizationPolicy jobSchedulerStore destinationFactory
               regionBroker adminView""",
               "Herald cannot do this; remove it if no application relies on it"));
 

@@ -33,7 +33,6 @@ final class InterceptorsReader {
 
   private static final List<Rule> VIRTUAL_TOPIC =
       List.of(
-          notNeeded("local", "it tunes a network of brokers"),
           warn("dropOnResourceLimit", "a full queue holds up or fails the send").unless(false),
           warn("setOriginalDestination", "Herald has no such switch").unless(true));
 
@@ -108,12 +107,13 @@ final class InterceptorsReader {
     VirtualTopic defaults = VirtualTopic.DEFAULT;
     String prefix = element.value("prefix", DestinationsReader::affix).orElse(defaults.prefix());
     String postfix = element.value("postfix", DestinationsReader::affix).orElse(defaults.postfix());
+    boolean local = element.value("local", Values::flag).orElse(false);
     boolean selectorAware = element.value("selectorAware", Values::flag).orElse(false);
     return element
         .value("name", text -> sources(text, Destination.Kind.TOPIC))
         .orElse(sources(DestinationPattern.REST, Destination.Kind.TOPIC))
         .stream()
-        .map(topics -> new VirtualTopic(topics, prefix, postfix, selectorAware))
+        .map(topics -> new VirtualTopic(topics, prefix, postfix, selectorAware, local))
         .toList();
   }
 

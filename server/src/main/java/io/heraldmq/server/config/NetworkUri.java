@@ -21,7 +21,7 @@ record NetworkUri(List<List<ConnectorUri>> bridges, Map<String, String> options)
   private static final String EXAMPLE = "static:(tcp://one:61616,tcp://two:61616)";
   private static final int LONGEST = 65_536;
   private static final Pattern LIST =
-      Pattern.compile("\\w+:(?://)?(?:\\((.*)\\)(?:/?\\?([^()]*))?|([^()]+))");
+      Pattern.compile("\\w+:(?://)?(?:\\((.*)\\)(?:/?\\?([^()]*))?|([^(].*))");
 
   static NetworkUri parse(String written) {
     if (written.length() > LONGEST) {

@@ -64,8 +64,10 @@ final class PluginsReader {
   }
 
   private static TimeStamping timeStamping(Element plugin) {
-    plugin.judgeAttribute(
-        "processNetworkMessages", Verdict.NOT_NEEDED, "it tunes a network of brokers");
+    plugin.apply(
+        List.of(
+            Rule.warn("processNetworkMessages", "a message that came over a bridge keeps its times")
+                .unless(false)));
     return new TimeStamping(
         plugin.value("zeroExpirationOverride", Values::millis).orElse(0L),
         plugin.value("ttlCeiling", Values::millis).orElse(0L),

@@ -36,8 +36,12 @@ final class PolicyRules {
               "Herald always stores a repeated send once"),
           notNeeded("blockedProducerWarningInterval", "only Classic's log uses it"),
           notNeeded(
-              "gcWithNetworkConsumers useTopicSubscriptionInflightStats networkBridgeFilterFactory",
-              "it tunes a feature that Herald does not have"),
+              "useTopicSubscriptionInflightStats", "it tunes a feature that Herald does not have"),
+          notNeeded(
+              "networkBridgeFilterFactory",
+              "stranded messages flow back unless their bridge has flowBack=\"false\""),
+          warn("gcWithNetworkConsumers", "a destination that a bridge reads is in use")
+              .unless(false),
           notNeeded(
               "messageGroupMapFactory messageGroupMapFactoryType",
               "Herald tells message groups apart by their whole names"),

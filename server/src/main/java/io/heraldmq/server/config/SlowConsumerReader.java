@@ -17,7 +17,8 @@ final class SlowConsumerReader {
       List.of(
           BrokerRules.WIRING,
           notNeeded("name", "only Classic's log uses it"),
-          notNeeded("ignoreNetworkConsumers", "it tunes a network of brokers"));
+          Rule.warn("ignoreNetworkConsumers", "Herald never closes a bridge for being slow")
+              .unless(true));
 
   private SlowConsumerReader() {}
 

@@ -48,9 +48,13 @@ class RoutingSettingsTest extends ConfigFixture {
         .isEqualTo(
             List.of(
                 new VirtualTopic(
-                    new DestinationPattern(Destination.topic(">")), "Consumer.*.", "", false),
+                    new DestinationPattern(Destination.topic(">")),
+                    "Consumer.*.",
+                    "",
+                    false,
+                    false),
                 new VirtualTopic(
-                    new DestinationPattern(Destination.topic("a.>")), "T.*.", ".x", true)));
+                    new DestinationPattern(Destination.topic("a.>")), "T.*.", ".x", true, false)));
   }
 
   @Test
