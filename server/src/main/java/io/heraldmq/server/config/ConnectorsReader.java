@@ -23,8 +23,7 @@ import java.util.stream.Stream;
 /** Reads {@code <transportConnectors>}: where the broker listens. */
 final class ConnectorsReader {
 
-  private static final List<String> OTHER_PROTOCOLS =
-      List.of("amqp", "amqp+nio", "http", "https", "xmpp", "udp", "vm");
+  private static final List<String> OTHER_PROTOCOLS = List.of("http", "https", "xmpp", "udp", "vm");
   private static final Set<String> EVERY_INTERFACE = Set.of("0.0.0.0", "::");
 
   private static final List<Rule> RULES =

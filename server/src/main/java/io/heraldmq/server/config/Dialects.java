@@ -13,6 +13,7 @@ final class Dialects {
   /** By the scheme without its {@code +nio} and {@code +ssl}. */
   private static final Map<String, Function<Element, Dialect>> READERS =
       Map.ofEntries(
+          Map.entry("amqp", AmqpOptionsReader::read),
           Map.entry("stomp", StompOptionsReader::read),
           Map.entry("tcp", OpenWireOptionsReader::read),
           Map.entry("mqtt", MqttOptionsReader::read),

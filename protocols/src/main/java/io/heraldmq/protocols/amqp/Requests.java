@@ -1,0 +1,159 @@
+package io.heraldmq.protocols.amqp;
+
+import static java.util.Objects.requireNonNull;
+
+import io.heraldmq.engine.Client;
+import io.heraldmq.engine.Receipt;
+import io.heraldmq.engine.Refusal;
+import io.heraldmq.message.Destination;
+import io.heraldmq.message.Message;
+import io.heraldmq.message.ProducerDetails;
+import io.heraldmq.message.TransactionId;
+import io.heraldmq.protocols.EngineLoop;
+import io.heraldmq.protocols.Gateway;
+import org.apache.qpid.protonj2.types.Binary;
+import org.apache.qpid.protonj2.types.transport.LinkError;
+import org.jspecify.annotations.Nullable;
+
+/** What a connection's links share: the way to the broker's engine, and their common limits. */
+final class Requests {
+  private static final int SPARE_BYTES = 16 << 20;
+
+  /** Hears a request's outcome: in order, and as protocol work. */
+  interface Answer {
+    void accept(@Nullable Refusal refusal);
+  }
+
+  private record Reply(Wire wire, Wish wish, Answer answer) implements Receipt {
+    @Override
+    public void confirm() {
+      wire.guard(() -> answer.accept(null));
+    }
+
+    @Override
+    public void refuse(Refusal refusal) {
+      wire.guard(() -> answer.accept(refusal));
+    }
+  }
+
+  final AmqpOptions options;
+  final Wire wire;
+  final Client client;
+  final Codec codec = new Codec();
+  final int mostMessageBytes;
+
+  private final EngineLoop loop;
+  private final Receipt unheard;
+  private @Nullable Refusal lastRefusal;
+  private long lastNumber;
+  private long unfinishedBytes;
+  private long heldBytes;
+
+  Requests(Gateway gateway, AmqpOptions options, Wire wire, Client client) {
+    this.options = options;
+    this.wire = wire;
+    this.client = client;
+    loop = gateway.loop();
+    mostMessageBytes = options.mostMessageBytes();
+    unheard = receipt(Receipt.Wish.NONE, refusal -> {});
+  }
+
+  String connectionId() {
+    return client.details().connectionId();
+  }
+
+  /** For a session, link, temporary destination or transaction. */
+  long newNumber() {
+    return ++lastNumber;
+  }
+
+  Receipt receipt(Receipt.Wish wish, Answer answer) {
+    return new Reply(wire, wish, answer);
+  }
+
+  void perform(Receipt receipt, Client.Request request) {
+    loop.run(() -> client.perform(receipt, request));
+  }
+
+  /** For a request whose refusal would change nothing. */
+  void perform(Client.Request request) {
+    perform(unheard, request);
+  }
+
+  /** Gives the outcome at once, before it is durable. */
+  void attempt(Client.Request request) throws Refusal {
+    lastRefusal = null;
+    perform(
+        () -> {
+          try {
+            request.run();
+          } catch (Refusal refusal) {
+            lastRefusal = refusal;
+          }
+        });
+    if (lastRefusal != null) {
+      throw lastRefusal;
+    }
+  }
+
+  /** Answers once all that the client has asked for so far is durable. */
+  void whenDurable(Answer answer) {
+    perform(receipt(Receipt.Wish.REPLY, answer), () -> {});
+  }
+
+  void send(
+      ProducerDetails producer,
+      Message message,
+      @Nullable TransactionId transaction,
+      Receipt receipt) {
+    loop.run(() -> client.send(producer, message, transaction, receipt));
+  }
+
+  void commit(TransactionId transaction, Receipt receipt) {
+    loop.run(() -> client.commit(transaction, true, receipt));
+  }
+
+  void close(Answer answer) {
+    loop.run(() -> client.close(Client.ALL_SEEN, receipt(Receipt.Wish.REPLY, answer)));
+  }
+
+  Destination createTemporary(boolean topic) throws Refusal {
+    var kind = topic ? Destination.Kind.TEMPORARY_TOPIC : Destination.Kind.TEMPORARY_QUEUE;
+    var temporary = new Destination(kind, connectionId() + ":" + newNumber());
+    attempt(() -> client.addDestination(temporary));
+    return temporary;
+  }
+
+  /** An ID that this connection was never given names no transaction. */
+  TransactionId transaction(@Nullable Binary id) {
+    boolean fits = id != null && id.getLength() == Long.BYTES;
+    return new TransactionId.Local(
+        connectionId(), fits ? requireNonNull(id).asProtonBuffer().readLong() : 0);
+  }
+
+  /** Counts the parts of messages whose last frame has not arrived, on all links together. */
+  void countUnfinished(long bytes) {
+    unfinishedBytes += bytes;
+    if (unfinishedBytes > mostMessageBytes) {
+      throw new Offence(
+          LinkError.MESSAGE_SIZE_EXCEEDED, "a message has over " + mostMessageBytes + " bytes");
+    }
+  }
+
+  /** Counts the deliveries that wait for room in their sessions' windows. */
+  void countHeld(long bytes) {
+    heldBytes += bytes;
+    if (heldBytes > mostBacklogBytes()) {
+      throw Offence.overLimit("it gives link credit but keeps its sessions' windows closed");
+    }
+  }
+
+  boolean isOverrun() {
+    return client.isOverrun()
+        || (wire.channel().isActive() && wire.channel().bytesBeforeWritable() > mostBacklogBytes());
+  }
+
+  private static long mostBacklogBytes() {
+    return (long) Gateway.mostFrameBytes(Long.MAX_VALUE) + SPARE_BYTES;
+  }
+}
