@@ -141,7 +141,7 @@ final class RetainedMessages {
 
   private void install(String topic, Entry entry, long expiration) {
     byTopic.put(topic, new Kept(entry, expiration, ++lastSerial));
-    quota.add(1);
+    quota.add(weightOf(topic));
   }
 
   private void remove(String topic) {
@@ -149,8 +149,13 @@ final class RetainedMessages {
     if (kept != null) {
       kept.entry().remove();
       core.store.delete(KEY + topic);
-      quota.add(-1);
+      quota.add(-weightOf(topic));
     }
+  }
+
+  /** The heap holds its name twice. */
+  private static int weightOf(String topic) {
+    return 1 + topic.length() / 256;
   }
 
   private Backlog backlog() {

@@ -108,8 +108,9 @@ final class Deliveries {
   void onAcknowledged(int packetId) throws Violation {
     Flight flight = sentAt(1, packetId);
     if (flight != null) {
-      consume(flight);
+      // In this order, or the acknowledgement would put its own subscription first in line.
       close(flight);
+      consume(flight);
     }
   }
 

@@ -8,7 +8,7 @@ import io.heraldmq.message.Destination;
 import io.heraldmq.message.Message;
 import io.heraldmq.message.MessageId;
 import io.heraldmq.message.MessageProperties;
-import io.heraldmq.message.TextBody;
+import io.heraldmq.protocols.text.Texts;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.handler.codec.mqtt.MqttProperties;
@@ -55,10 +55,8 @@ final class Incoming {
     Message.Builder message = Message.builder(id, topic).persistent(qos > 0).timestamp(nowMillis);
     if (Asked.number(properties, MqttProperties.PAYLOAD_FORMAT_INDICATOR) != 1) {
       message.bodyType(BodyType.BYTES).content(ByteBufUtil.getBytes(payload));
-    } else if (ByteBufUtil.isText(payload, UTF_8)) {
-      message.bodyType(BodyType.TEXT).content(TextBody.encode(payload.toString(UTF_8)));
     } else {
-      throw new Violation(Reason.PAYLOAD_FORMAT_INVALID, "a payload is not the UTF-8 it claims");
+      message.bodyType(BodyType.TEXT).content(textOf(payload));
     }
     // The codec's isEmpty() does not count user properties.
     if (properties == MqttProperties.NO_PROPERTIES || properties.listAll().isEmpty()) {
@@ -96,6 +94,14 @@ final class Incoming {
   /** Whether a property of this name is not an MQTT user property. */
   static boolean isReserved(String name) {
     return name.startsWith(OWN_PREFIX) || name.equals(CONTENT_TYPE);
+  }
+
+  private static byte[] textOf(ByteBuf payload) throws Violation {
+    byte[] content = Texts.toContent(payload);
+    if (content == null) {
+      throw new Violation(Reason.PAYLOAD_FORMAT_INVALID, "a payload is not the UTF-8 it claims");
+    }
+    return content;
   }
 
   private static Map<String, Object> flags(int qos, boolean retain) {

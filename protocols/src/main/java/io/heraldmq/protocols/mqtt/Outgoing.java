@@ -1,6 +1,7 @@
 package io.heraldmq.protocols.mqtt;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.heraldmq.message.Bodies;
 import io.heraldmq.message.BodyType;
@@ -8,7 +9,8 @@ import io.heraldmq.message.Destination;
 import io.heraldmq.message.MalformedPropertiesException;
 import io.heraldmq.message.Message;
 import io.heraldmq.message.MessageProperties;
-import io.heraldmq.message.TextBody;
+import io.heraldmq.protocols.text.Texts;
+import io.heraldmq.protocols.text.Transformation;
 import io.netty.handler.codec.mqtt.MqttProperties;
 import java.io.IOException;
 import java.util.List;
@@ -18,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** Reads the parts of a PUBLISH out of a message from any protocol. */
 final class Outgoing {
   private static final byte[] NOTHING = {};
+
+  // Decoded, they take many times their size. All that an MQTT client may send fits.
+  private static final int MOST_PROPERTY_BYTES = 2 << 20;
 
   private Outgoing() {}
 
@@ -34,23 +39,31 @@ final class Outgoing {
   }
 
   static byte[] payload(Message message, int mostBytes) throws IOException {
+    if (message.subject() != null) {
+      return requireNonNull(Transformation.of(message, null)).document().getBytes(UTF_8);
+    }
     byte[] content = Bodies.plain(message, mostBytes);
+    return switch (message.bodyType()) {
+      case TEXT -> Texts.toUtf8(content);
+      case MAP -> describeMap(content).getBytes(UTF_8);
+      case NONE, BYTES, STREAM, OBJECT, BLOB -> content;
+    };
+  }
+
+  /** In ActiveMQ's form, {@code {name=value}}. */
+  private static String describeMap(byte[] content) throws IOException {
+    if (content.length > Transformation.MOST_BYTES) {
+      throw new IOException("its map has over %d bytes".formatted(Transformation.MOST_BYTES));
+    }
     try {
-      return switch (message.bodyType()) {
-        case TEXT -> TextBody.decode(content).getBytes(UTF_8);
-        case MAP ->
-            MessageProperties.decode(content.length == 0 ? null : content)
-                .toString()
-                .getBytes(UTF_8);
-        case NONE, BYTES, STREAM, OBJECT, BLOB -> content;
-      };
+      return MessageProperties.decode(content.length == 0 ? null : content).toString();
     } catch (MalformedPropertiesException e) {
       throw new IOException("its map cannot be read: " + e.getMessage(), e);
     }
   }
 
   /** A subscription identifier of 0 is none. */
-  static byte[] properties(Message message, int subscriptionId, long nowMillis) {
+  static byte[] properties(Message message, int subscriptionId, long nowMillis) throws IOException {
     boolean text = message.bodyType() == BodyType.TEXT;
     boolean plain = Incoming.isPlain(message.properties());
     Destination replyTo = message.replyTo();
@@ -62,6 +75,10 @@ final class Outgoing {
         && replyTo == null
         && correlationId == null) {
       return NOTHING;
+    }
+    byte[] stored = message.properties();
+    if (stored != null && stored.length > MOST_PROPERTY_BYTES) {
+      throw new IOException("its properties have over %d bytes".formatted(MOST_PROPERTY_BYTES));
     }
     var out = new Fields();
     if (text) {
@@ -78,8 +95,7 @@ final class Outgoing {
     if (replyTo != null && replyTo.kind() == Destination.Kind.TOPIC && !replyTo.isComposite()) {
       out.property(MqttProperties.RESPONSE_TOPIC, Fields.utf8(Names.nameOf(replyTo)));
     }
-    Map<String, @Nullable Object> values =
-        MessageProperties.decode(plain ? null : message.properties());
+    Map<String, @Nullable Object> values = MessageProperties.decode(plain ? null : stored);
     if (values.get(Incoming.CORRELATION_DATA) instanceof byte[] data) {
       out.property(MqttProperties.CORRELATION_DATA, data);
     } else if (correlationId != null) {

@@ -15,7 +15,7 @@ final class RecoveryReader {
   private static final List<Rule> KINDS =
       List.of(
           refuse(
-              "queryBasedSubscriptionRecoveryPolicy retainedMessageSubscriptionRecoveryPolicy",
+              "queryBasedSubscriptionRecoveryPolicy",
               "Herald recovers by count, size or age, or the last message; choose one of those"));
 
   private static final List<Rule> RULES =
@@ -30,7 +30,13 @@ final class RecoveryReader {
         .or(() -> kind(holder, "lastImage").map(element -> RecoveryPolicy.count(1)))
         .or(() -> kind(holder, "fixedCount").map(RecoveryReader::byCount))
         .or(() -> kind(holder, "fixedSized").map(RecoveryReader::bySize))
-        .or(() -> kind(holder, "timed").map(RecoveryReader::byAge));
+        .or(() -> kind(holder, "timed").map(RecoveryReader::byAge))
+        .or(() -> kind(holder, "retainedMessage").map(RecoveryReader::wrapped));
+  }
+
+  /** Every topic keeps its retained message, so only the policy inside makes a difference. */
+  private static RecoveryPolicy wrapped(Element element) {
+    return element.choice("wrapped").flatMap(RecoveryReader::read).orElse(RecoveryPolicy.NONE);
   }
 
   private static Optional<Element> kind(Element holder, String kind) {
