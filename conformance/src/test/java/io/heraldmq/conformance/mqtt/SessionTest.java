@@ -1,0 +1,107 @@
+package io.heraldmq.conformance.mqtt;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import org.eclipse.paho.client.mqttv3.MqttConnectOptions;
+import org.eclipse.paho.client.mqttv3.MqttException;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+class SessionTest extends MqttScenarios {
+  @Test
+  void aWillIsPublishedWhenTheSocketDropsButNotAfterDisconnect() throws Exception {
+    Device watcher = subscriber(heat, 1);
+    connect(freshName(), withWill("left politely")).close();
+    connect(freshName(), withWill("vanished")).vanish();
+    watcher.expectOnly("vanished");
+  }
+
+  @Test
+  void aClientThatMissesItsKeepAliveIsClosedAndItsWillIsPublished() throws Exception {
+    Device watcher = subscriber(heat, 1);
+    Wire wire = open().connect(Wire.CLEAN_SESSION | Wire.WILL, 2, root, heat, "silent");
+    for (int ping = 0; ping < 8; ping++) {
+      wire.write(0xC0);
+      wire.expect("d000");
+      watcher.expectNothing();
+    }
+    assertTrue(wire.isClosedByBroker());
+    watcher.expectOnly("silent");
+  }
+
+  @Test
+  void aNewConnectionTakesOverItsClientIdAndSubscriptions() throws Exception {
+    Device first = resumeSession();
+    first.subscribe(heat, 1);
+    Device second = resumeSession();
+    assertTrue(first.losesItsConnection());
+
+    connect().publish(heat, "for the newcomer", 1);
+    second.expectOnly("for the newcomer");
+  }
+
+  @Test
+  void anUnacknowledgedMessageComesAgainMarkedAsADuplicate() throws Exception {
+    Device first = resumeSession();
+    first.client.setManualAcks(true);
+    first.subscribe(heat, 1);
+    connect().publish(heat, "again", 1);
+    assertFalse(first.next().message().isDuplicate());
+    first.vanish();
+
+    Device.Arrival again = resumeSession().next();
+    assertEquals("again", again.text());
+    assertTrue(again.message().isDuplicate());
+  }
+
+  @Test
+  void aCleanSessionDiscardsTheStoredOne() throws Exception {
+    try (Device device = resumeSession()) {
+      device.subscribe(heat, 1);
+    }
+    Device publisher = connect();
+    publisher.publish(heat, "stored", 1);
+    try (Device clean = connect(root, new MqttConnectOptions())) {
+      clean.expectNothing();
+    }
+    Device device = resumeSession();
+    publisher.publish(heat, "later", 1);
+    device.expectNothing();
+  }
+
+  @Test
+  void anEmptyClientIdIsAcceptedOnlyForACleanSession() throws Exception {
+    var options = new MqttConnectOptions();
+    options.setMqttVersion(MqttConnectOptions.MQTT_VERSION_3_1_1);
+    Device nameless = connect("", options);
+    connect("", options).close();
+    nameless.subscribe(heat, 1);
+    nameless.publish(heat, "hello", 1);
+    nameless.expectOnly("hello");
+
+    options.setCleanSession(false);
+    MqttException refusal = assertThrows(MqttException.class, () -> connect("", options));
+    assertEquals(MqttException.REASON_CODE_INVALID_CLIENT_ID, refusal.getReasonCode());
+  }
+
+  /** MQTT 3.1.1, section 3.2.2.2. Classic never sets the flag. */
+  @Test
+  @Tag("classic-fails")
+  void theBrokerSaysWhetherItResumedASession() throws Exception {
+    try (Device first = resumeSession()) {
+      assertFalse(first.sessionPresent);
+      first.subscribe(heat, 1);
+    }
+    assertTrue(resumeSession().sessionPresent);
+  }
+
+  private MqttConnectOptions withWill(String text) {
+    var options = new MqttConnectOptions();
+    options.setWill(heat, text.getBytes(UTF_8), 1, false);
+    return options;
+  }
+}
