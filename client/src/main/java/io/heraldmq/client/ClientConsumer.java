@@ -15,7 +15,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** An application's consumer. */
-final class ClientConsumer implements QueueReceiver, TopicSubscriber, Transformable {
+final class ClientConsumer implements HeraldConsumer, QueueReceiver, TopicSubscriber {
   private final ClientSession session;
   private final Inbox inbox;
   private final Subscription subscription;
@@ -158,6 +158,11 @@ final class ClientConsumer implements QueueReceiver, TopicSubscriber, Transforma
   public @Nullable String getMessageSelector() throws JMSException {
     checkOpen();
     return subscription.details.selector();
+  }
+
+  @Override
+  public int getPrefetchedCount() {
+    return inbox.waitingCount(subscription);
   }
 
   @Override

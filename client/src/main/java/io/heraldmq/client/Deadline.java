@@ -22,9 +22,14 @@ final class Deadline {
   }
 
   /** One wait on a monitor that the caller holds. The caller loops. */
+  @SuppressWarnings("WaitNotInLoop")
   static void await(Object monitor, long nanos) throws JMSException {
     try {
-      TimeUnit.NANOSECONDS.timedWait(monitor, nanos);
+      if (nanos > Long.MAX_VALUE / 2) {
+        monitor.wait();
+      } else {
+        TimeUnit.NANOSECONDS.timedWait(monitor, nanos);
+      }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw Errors.of("The thread was interrupted", e);

@@ -81,6 +81,10 @@ final class Inbox {
     notifyAll();
   }
 
+  synchronized int waitingCount(Subscription subscription) {
+    return subscription.waitingCount();
+  }
+
   synchronized void clear(Subscription subscription) {
     subscription.clear();
   }

@@ -78,6 +78,10 @@ final class Subscription {
     return waiting.isEmpty();
   }
 
+  int waitingCount() {
+    return waiting.size();
+  }
+
   void clear() {
     waiting.clear();
   }

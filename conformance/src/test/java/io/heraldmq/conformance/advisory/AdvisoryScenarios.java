@@ -21,7 +21,7 @@ abstract class AdvisoryScenarios extends SharedBrokerScenarios {
   }
 
   Client client(int sessionMode) throws JMSException {
-    return new Client(broker.connect(), sessionMode);
+    return new Client(broker.connect(Client.WAITS), sessionMode);
   }
 
   Client client(String options) throws JMSException {
@@ -29,7 +29,7 @@ abstract class AdvisoryScenarios extends SharedBrokerScenarios {
   }
 
   Client client(String options, int sessionMode) throws JMSException {
-    return new Client(broker.connect(options), sessionMode);
+    return new Client(broker.connect(Client.WAITS + "&" + options), sessionMode);
   }
 
   /** Subscribes to the topic of this name under ActiveMQ.Advisory. */

@@ -39,7 +39,7 @@ class BlockedProducerTest extends AdvisoryScenarios {
     var small = new ActiveMQQueue("small." + name);
     var full = watch("FULL", small);
     var client = client().nonPersistent();
-    client.connection.setAlwaysSyncSend(awaitsEachSend);
+    client.stock().setAlwaysSyncSend(awaitsEachSend);
     var sending =
         new FutureTask<Void>(
             () -> {

@@ -27,7 +27,7 @@ class ConnectionTest extends AdvisoryScenarios {
   void aConnectionIsAnnouncedWhenItOpensAndWhenItCloses() throws Exception {
     var watcher = watch("Connection");
     var client = client("jms.clientID=" + name);
-    var id = client.connection.getConnectionInfo().getConnectionId();
+    var id = client.stock().getConnectionInfo().getConnectionId();
 
     var opened = watcher.find(ConnectionInfo.class, info -> info.getConnectionId().equals(id));
     var info = Watcher.data(opened, ConnectionInfo.class);
@@ -40,7 +40,7 @@ class ConnectionTest extends AdvisoryScenarios {
 
   @Test
   void anAdvisoryIsNonPersistentOfTypeAdvisoryAndNamesItsBroker() throws Exception {
-    var brokerId = client().connection.getBrokerInfo().getBrokerId().getValue();
+    var brokerId = client().stock().getBrokerInfo().getBrokerId().getValue();
     var advisory = watch("Connection").next();
 
     assertEquals("Advisory", advisory.getJMSType());
@@ -110,7 +110,7 @@ class ConnectionTest extends AdvisoryScenarios {
     var client = client();
     client.consume(queue);
     client.session.createProducer(queue);
-    var connectionId = client.connection.getConnectionInfo().getConnectionId();
+    var connectionId = client.stock().getConnectionInfo().getConnectionId();
     var consumerId = consumers.next(ConsumerInfo.class).getConsumerId();
     var producerId = producers.next(ProducerInfo.class).getProducerId();
 

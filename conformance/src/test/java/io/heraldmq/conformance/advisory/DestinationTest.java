@@ -35,7 +35,7 @@ class DestinationTest extends AdvisoryScenarios {
     var client = client();
     client.send(destination, "first use");
     client.send(destination, "second use");
-    client.connection.destroyDestination(destination);
+    client.stock().destroyDestination(destination);
 
     assertEquals(ADDED, nextOperation(watcher, destination));
     assertEquals(REMOVED, nextOperation(watcher, destination));
@@ -50,8 +50,7 @@ class DestinationTest extends AdvisoryScenarios {
     var created = watcher.next(DestinationInfo.class);
     assertEquals(queue, created.getDestination());
     assertEquals(ADDED, created.getOperationType());
-    assertEquals(
-        client.connection.getConnectionInfo().getConnectionId(), created.getConnectionId());
+    assertEquals(client.stock().getConnectionInfo().getConnectionId(), created.getConnectionId());
 
     queue.delete();
     assertEquals(REMOVED, nextOperation(watcher, queue));
@@ -74,7 +73,7 @@ class DestinationTest extends AdvisoryScenarios {
     client.send(new ActiveMQQueue(name + ".kept"), "a");
     client.send(new ActiveMQQueue(name + ".destroyed"), "b");
     client.send(new ActiveMQTopic(name + ".topic"), "c");
-    client.connection.destroyDestination(new ActiveMQQueue(name + ".destroyed"));
+    client.stock().destroyDestination(new ActiveMQQueue(name + ".destroyed"));
 
     assertEquals(ADDED, nextOperation(watch("Queue"), new ActiveMQQueue(name + ".kept")));
     assertEquals(
@@ -128,7 +127,7 @@ class DestinationTest extends AdvisoryScenarios {
     assertTrue(events.poll(PATIENCE_MILLIS, MILLISECONDS).isAddOperation());
     assertTrue(source.getTopics().contains(topic));
 
-    client.connection.destroyDestination(queue);
+    client.stock().destroyDestination(queue);
     assertTrue(events.poll(PATIENCE_MILLIS, MILLISECONDS).isRemoveOperation());
     assertFalse(source.getQueues().contains(queue));
   }

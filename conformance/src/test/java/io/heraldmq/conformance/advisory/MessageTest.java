@@ -102,7 +102,7 @@ class MessageTest extends AdvisoryScenarios {
 
     var copy = watcher.next(ActiveMQTextMessage.class);
     assertEquals(sent.getJMSMessageID(), copy.getJMSMessageID());
-    assertEquals(queue, copy.getJMSDestination());
+    assertDestination(queue, copy.getJMSDestination());
     assertEquals(42, copy.getObjectProperty("order"));
     assertNull(copy.getText());
     assertEquals("confidential", ((TextMessage) next(client().consume(queue))).getText());

@@ -2,7 +2,6 @@ package io.heraldmq.conformance.advisory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import jakarta.jms.Session;
 import java.util.List;
@@ -60,7 +59,8 @@ class NamesTest extends AdvisoryScenarios {
     assertThatThrownBy(() -> client.send(tutorial, "too much")).hasMessageContaining("is full");
     client.consume(tutorial, "false");
 
-    assertEquals(advisoryTopic(real + ".Queue." + queueName), watcher.next().getJMSDestination());
+    assertDestination(
+        advisoryTopic(real + ".Queue." + queueName), watcher.next().getJMSDestination());
     assertThat(logOf(name)).isEmpty();
   }
 

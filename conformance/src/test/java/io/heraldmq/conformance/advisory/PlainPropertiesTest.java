@@ -31,7 +31,7 @@ class PlainPropertiesTest extends AdvisoryScenarios {
   void aConnectionsStartAndEndBothSayWhoItWas() throws Exception {
     var watcher = watchWhere("Connection", "clientId = '" + name + "'");
     var client = client("jms.clientID=" + name + "&jms.userName=ada");
-    String id = client.connection.getConnectionInfo().getConnectionId().toString();
+    String id = client.stock().getConnectionInfo().getConnectionId().toString();
     client.connection.close();
 
     var opened = watcher.expect("connection.opened");
@@ -78,7 +78,7 @@ class PlainPropertiesTest extends AdvisoryScenarios {
     try (var consumer = client.consume(traced)) {
       next(consumer);
     }
-    client.connection.destroyDestination(traced);
+    client.stock().destroyDestination(traced);
 
     long last = 0;
     for (String type :

@@ -41,7 +41,7 @@ class StalledSubscriberTest extends AdvisoryScenarios {
     var withFullSocket = listenOnTheSocketsThread(topic, resume);
     try {
       var client = client().nonPersistent();
-      client.connection.setAlwaysSyncSend(false);
+      client.stock().setAlwaysSyncSend(false);
       var worker = client().consume(queue);
       for (int round = 0; round < ROUNDS; round++) {
         for (int i = 0; i < MESSAGES_PER_ROUND; i++) {

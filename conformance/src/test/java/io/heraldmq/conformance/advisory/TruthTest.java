@@ -134,11 +134,13 @@ class TruthTest extends AdvisoryScenarios {
     var client = client("jms.clientID=" + name);
     watchDurably(client, "Producer.Queue." + name);
     watch("Consumer", queue);
-    client.connection.syncSendPacket(
-        new DestinationInfo(
-            client.connection.getConnectionInfo().getConnectionId(),
-            DestinationInfo.ADD_OPERATION_TYPE,
-            advisoryTopic("Expired.Queue." + name)));
+    client
+        .stock()
+        .syncSendPacket(
+            new DestinationInfo(
+                client.stock().getConnectionInfo().getConnectionId(),
+                DestinationInfo.ADD_OPERATION_TYPE,
+                advisoryTopic("Expired.Queue." + name)));
     client.churn(queue, 1);
     client.consume(queue);
     client.consume(topic);

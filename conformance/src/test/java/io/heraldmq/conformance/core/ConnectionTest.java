@@ -54,6 +54,7 @@ class ConnectionTest extends CoreScenarios {
 
   @ParameterizedTest(name = "version {0}")
   @ValueSource(ints = {1, 6, 9, 10, 11})
+  @Tag("stock-client")
   void aClientOfAnOlderWireVersionTalksToADefaultClient(int version) throws Exception {
     var connection = (ActiveMQConnection) broker.connect("wireFormat.version=" + version);
     assertEquals(version, connection.getProtocolVersion());
@@ -68,7 +69,7 @@ class ConnectionTest extends CoreScenarios {
     for (int i = 0; i < 320; i++) {
       var destination = new ActiveMQTopic(name + "." + i % 160);
       producer.send(destination, text(session, "" + i));
-      assertEquals(destination, expect(subscriber, "" + i).getJMSDestination());
+      assertDestination(destination, expect(subscriber, "" + i).getJMSDestination());
     }
   }
 

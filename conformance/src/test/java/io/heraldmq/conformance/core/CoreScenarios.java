@@ -2,6 +2,7 @@ package io.heraldmq.conformance.core;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import io.heraldmq.client.HeraldConsumer;
 import io.heraldmq.conformance.harness.SharedBrokerScenarios;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
@@ -58,7 +59,9 @@ abstract class CoreScenarios extends SharedBrokerScenarios {
 
   /** How many messages wait inside the client for this consumer. */
   static int buffered(MessageConsumer consumer) {
-    return ((ActiveMQMessageConsumer) consumer).getMessageSize();
+    return consumer instanceof HeraldConsumer herald
+        ? herald.getPrefetchedCount()
+        : ((ActiveMQMessageConsumer) consumer).getMessageSize();
   }
 
   static void awaitBuffered(MessageConsumer consumer, int count) {

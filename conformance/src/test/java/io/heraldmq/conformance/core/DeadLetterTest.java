@@ -6,6 +6,7 @@ import static jakarta.jms.Session.SESSION_TRANSACTED;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.heraldmq.client.HeraldMessage;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
@@ -32,8 +33,8 @@ class DeadLetterTest extends CoreScenarios {
 
     var dead = expectDelivery(deadLetters(), "poison", 1);
     assertEquals(id, dead.getJMSMessageID());
-    assertEquals(new ActiveMQQueue("ActiveMQ.DLQ"), dead.getJMSDestination());
-    assertEquals(queue, origin(dead));
+    assertDestination(new ActiveMQQueue("ActiveMQ.DLQ"), dead.getJMSDestination());
+    assertDestination(queue, origin(dead));
     assertCause("exceeds redelivery policy limit", dead);
   }
 
@@ -96,7 +97,7 @@ class DeadLetterTest extends CoreScenarios {
       session.rollback();
     }
 
-    assertEquals(topic, origin(expect(deadLetters(), "poison")));
+    assertDestination(topic, origin(expect(deadLetters(), "poison")));
     expectDelivery(healthy, "poison", 1);
   }
 
@@ -112,7 +113,7 @@ class DeadLetterTest extends CoreScenarios {
     var dead = expect(deadLetters, "stale");
     assertEquals(0, dead.getJMSExpiration());
     assertEquals(expiration, dead.getLongProperty("originalExpiration"));
-    assertEquals(queue, origin(dead));
+    assertDestination(queue, origin(dead));
     assertCause("Message Expired", dead);
     expectNothing(deadLetters);
   }
@@ -144,7 +145,9 @@ class DeadLetterTest extends CoreScenarios {
   }
 
   private static Destination origin(Message dead) {
-    return ((ActiveMQMessage) dead).getOriginalDestination();
+    return dead instanceof HeraldMessage herald
+        ? herald.getOriginalDestination()
+        : ((ActiveMQMessage) dead).getOriginalDestination();
   }
 
   private static void assertCause(String part, Message dead) throws JMSException {

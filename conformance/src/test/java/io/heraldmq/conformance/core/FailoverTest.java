@@ -3,6 +3,7 @@ package io.heraldmq.conformance.core;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import io.heraldmq.client.HeraldConnection;
 import io.heraldmq.conformance.harness.Relay;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
@@ -146,26 +147,36 @@ class FailoverTest extends CoreScenarios {
 
   private Connection failover() throws JMSException {
     var connection =
-        (ActiveMQConnection)
-            connectTo(
-                "failover:(%s)?maxReconnectAttempts=20&maxReconnectDelay=500&jms.clientID=%s&%s"
-                    .formatted(relay.url(), name, REDELIVER_AT_ONCE));
-    connection.addTransportListener(
-        new DefaultTransportListener() {
-          private volatile boolean interrupted;
-
-          @Override
-          public void transportInterupted() {
-            interrupted = true;
-          }
-
-          @Override
-          public void transportResumed() {
-            if (interrupted) {
+        connectTo(
+            "failover:(%s)?maxReconnectAttempts=20&maxReconnectDelay=500&jms.clientID=%s&%s"
+                .formatted(relay.url(), name, REDELIVER_AT_ONCE));
+    if (connection instanceof HeraldConnection herald) {
+      herald.setOutageListener(
+          new HeraldConnection.OutageListener() {
+            @Override
+            public void onResumed() {
               reconnections.release();
             }
-          }
-        });
+          });
+      return connection;
+    }
+    ((ActiveMQConnection) connection)
+        .addTransportListener(
+            new DefaultTransportListener() {
+              private volatile boolean interrupted;
+
+              @Override
+              public void transportInterupted() {
+                interrupted = true;
+              }
+
+              @Override
+              public void transportResumed() {
+                if (interrupted) {
+                  reconnections.release();
+                }
+              }
+            });
     return connection;
   }
 

@@ -125,12 +125,12 @@ class MessageTest extends CoreScenarios {
     session.createProducer(queue).send(sent, DeliveryMode.NON_PERSISTENT, 7, 600_000);
 
     var received = next(session().createConsumer(queue));
-    assertEquals(ActiveMQMessage.class, received.getClass());
+    assertEquals(sent.getClass(), received.getClass());
     assertEquals(sent.getJMSMessageID(), received.getJMSMessageID());
     assertEquals(sent.getJMSTimestamp(), received.getJMSTimestamp());
     assertEquals(sent.getJMSTimestamp() + 600_000, received.getJMSExpiration());
-    assertEquals(queue, received.getJMSDestination());
-    assertEquals(topic, received.getJMSReplyTo());
+    assertDestination(queue, received.getJMSDestination());
+    assertDestination(topic, received.getJMSReplyTo());
     assertEquals(DeliveryMode.NON_PERSISTENT, received.getJMSDeliveryMode());
     assertEquals(7, received.getJMSPriority());
     assertEquals("order-17", received.getJMSCorrelationID());

@@ -79,7 +79,8 @@ class PullTest extends CoreScenarios {
     try (var relay = new Relay(broker.port())) {
       var connection = connectTo(relay.url());
       var puller =
-          session(connection).createConsumer(new ActiveMQQueue(name + "?consumer.prefetchSize=0"));
+          session(connection)
+              .createConsumer(session().createQueue(name + "?consumer.prefetchSize=0"));
       var session = session(connection);
       session.createConsumer(topic);
       var marker = session.createProducer(new ActiveMQQueue(name + ".marks"));

@@ -147,7 +147,8 @@ class QueueTest extends CoreScenarios {
     send(new ActiveMQQueue(name + ".old"), "before");
     send(new ActiveMQQueue(name + ".too.deep"), "unmatched");
     var consumer = session().createConsumer(new ActiveMQQueue(name + ".*"));
-    assertEquals(new ActiveMQQueue(name + ".old"), expect(consumer, "before").getJMSDestination());
+    assertDestination(
+        new ActiveMQQueue(name + ".old"), expect(consumer, "before").getJMSDestination());
 
     send(new ActiveMQQueue(name + ".new"), "after");
     expectOnly(consumer, "after");

@@ -11,6 +11,7 @@ import jakarta.jms.JMSException;
 import org.apache.activemq.ActiveMQConnection;
 import org.apache.activemq.DestinationDoesNotExistException;
 import org.apache.activemq.command.ActiveMQDestination;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class TemporaryDestinationTest extends CoreScenarios {
@@ -82,6 +83,7 @@ class TemporaryDestinationTest extends CoreScenarios {
   }
 
   @Test
+  @Tag("stock-client")
   void theBrokerRefusesASendToADeletedTemporaryQueueFromAClientWithoutAdvisories()
       throws Exception {
     var unaware = session("jms.watchTopicAdvisories=false");

@@ -64,7 +64,7 @@ class RestartTest extends DurabilityScenarios {
     assertEquals(sent.getJMSExpiration(), received.getJMSExpiration());
     assertEquals(8, received.getJMSPriority());
     assertEquals("order-17", received.getJMSCorrelationID());
-    assertEquals(topic, received.getJMSReplyTo());
+    assertDestination(topic, received.getJMSReplyTo());
     assertEquals(1250L, received.getObjectProperty("amount"));
     expectNothing(consumer);
   }

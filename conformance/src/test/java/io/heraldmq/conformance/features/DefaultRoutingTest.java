@@ -42,7 +42,7 @@ class DefaultRoutingTest extends FeatureScenarios {
 
     var copy = (ActiveMQMessage) next(billingConsumer);
     assertEquals("paid", textOf(copy));
-    assertEquals(billing, copy.getJMSDestination());
+    assertDestination(billing, copy.getJMSDestination());
     assertEquals(virtual, copy.getOriginalDestination());
     expectOnly(shippingConsumer, "paid");
     expectOnly(subscriber, "paid");

@@ -24,7 +24,7 @@ class DispatchTest extends FeatureScenarios {
   @Test
   void anExclusiveConsumerGetsEverythingEvenIfItCameLast() throws Exception {
     var ordinary = client().consume(queue);
-    var exclusive = client().consume(queue(name + "?consumer.exclusive=true"));
+    var exclusive = client().consume(broker.library().queue(name + "?consumer.exclusive=true"));
     send(queue, "a", "b", "c", "d");
 
     expect(exclusive, "a", "b", "c", "d");
@@ -33,7 +33,7 @@ class DispatchTest extends FeatureScenarios {
 
   @Test
   void theNextExclusiveConsumerTakesOverWhereTheFirstLeftOff() throws Exception {
-    var exclusively = queue(name + "?consumer.exclusive=true");
+    var exclusively = broker.library().queue(name + "?consumer.exclusive=true");
     var active = client().consume(exclusively);
     var standby = client().consume(exclusively);
     send(queue, "a", "b", "c", "d");
@@ -56,9 +56,10 @@ class DispatchTest extends FeatureScenarios {
 
   @Test
   void aConsumerOfLowerPriorityGetsOnlyWhatTheHigherHasNoRoomFor() throws Exception {
-    MessageConsumer low = client().consume(queue(name + "?consumer.priority=1"));
+    MessageConsumer low = client().consume(broker.library().queue(name + "?consumer.priority=1"));
     MessageConsumer high =
-        client().consume(queue(name + "?consumer.priority=9&consumer.prefetchSize=3"));
+        client()
+            .consume(broker.library().queue(name + "?consumer.priority=9&consumer.prefetchSize=3"));
     send(queue, "a", "b", "c", "d", "e");
 
     expectOnly(low, "d", "e");

@@ -22,11 +22,11 @@ abstract class FeatureScenarios extends SharedBrokerScenarios {
   static final String ONCE = "_AMQ_DUPL_ID";
 
   Client client() throws JMSException {
-    return new Client(broker.connect(), AUTO_ACKNOWLEDGE);
+    return new Client(broker.connect(Client.WAITS), AUTO_ACKNOWLEDGE);
   }
 
   Client client(int sessionMode) throws JMSException {
-    return new Client(broker.connect(), sessionMode);
+    return new Client(broker.connect(Client.WAITS), sessionMode);
   }
 
   Client client(String options) throws JMSException {
@@ -34,7 +34,7 @@ abstract class FeatureScenarios extends SharedBrokerScenarios {
   }
 
   Client client(String options, int sessionMode) throws JMSException {
-    return new Client(broker.connect(options), sessionMode);
+    return new Client(broker.connect(Client.WAITS + "&" + options), sessionMode);
   }
 
   /** A transacted client that gives a message up as poison at its first rollback. */

@@ -65,7 +65,8 @@ class FlowControlTest extends FeatureScenarios {
   @Test
   void sendFailIfNoSpaceRefusesAtOnceAndLosesNothingThatItAccepted() throws Exception {
     try (var strict = brokerWithUsage("sendFailIfNoSpace=\"true\"")) {
-      var client = new Client(strict.connect(), Session.AUTO_ACKNOWLEDGE).nonPersistent();
+      var client =
+          new Client(strict.connect(Client.WAITS), Session.AUTO_ACKNOWLEDGE).nonPersistent();
       int accepted = sendUntilRefused(client);
 
       expectNumbers(client, "small.orders", accepted);
@@ -76,7 +77,8 @@ class FlowControlTest extends FeatureScenarios {
   @Test
   void sendFailIfNoSpaceAfterTimeoutWaitsBeforeItRefuses() throws Exception {
     try (var patient = brokerWithUsage("sendFailIfNoSpaceAfterTimeout=\"1500\"")) {
-      var client = new Client(patient.connect(), Session.AUTO_ACKNOWLEDGE).nonPersistent();
+      var client =
+          new Client(patient.connect(Client.WAITS), Session.AUTO_ACKNOWLEDGE).nonPersistent();
       sendUntilRefused(client);
 
       long start = System.currentTimeMillis();

@@ -91,6 +91,7 @@ class GroupTest extends FeatureScenarios {
 
   @Test
   @Tag("classic-fails")
+  @Tag("stock-client")
   void eachOfThousandsOfGroupsKeepsItsConsumer() throws Exception {
     int groups = 3_001;
     Map<String, Set<Integer>> owners = new HashMap<>();
@@ -163,7 +164,7 @@ class GroupTest extends FeatureScenarios {
     var client = client();
     client.send(queue, "first", GROUP, "red", "size", "small");
     // With its higher priority, it meets each message before the owner does.
-    var other = client().consume(queue(name + "?consumer.priority=9"));
+    var other = client().consume(broker.library().queue(name + "?consumer.priority=9"));
     client.send(queue, "second", GROUP, "red", "size", "large");
     client.send(queue, "third", GROUP, "red", "size", "small");
     expect(owner, "first", "third");

@@ -32,7 +32,7 @@ class MirroredQueueTest extends FeatureScenarios {
         """;
     try (var tapped = new Broker()) {
       tapped.children(interceptor).start();
-      var client = new Client(tapped.connect(), Session.AUTO_ACKNOWLEDGE);
+      var client = new Client(tapped.connect(Client.WAITS), Session.AUTO_ACKNOWLEDGE);
       var mirror = client.consume(topic("orders.tap"));
       client.send(queue("orders"), "order");
 

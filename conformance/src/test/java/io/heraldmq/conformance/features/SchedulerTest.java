@@ -147,6 +147,7 @@ class SchedulerTest extends FeatureScenarios {
 
   @Test
   @Tag("classic-fails")
+  @Tag("stock-client")
   void aScheduleThatMakesNoSenseFailsTheSendAndNamesTheCause() throws Exception {
     expectRefusal("five fields", AMQ_SCHEDULED_CRON, "every day");
     expectRefusal("'61' is no minute", AMQ_SCHEDULED_CRON, "61 * * * *");
@@ -194,7 +195,7 @@ class SchedulerTest extends FeatureScenarios {
   @Test
   void removeAllSparesWhatIsSentStraightAfterIt() throws Exception {
     var client = client().nonPersistent();
-    client.connection.setAlwaysSyncSend(false);
+    client.stock().setAlwaysSyncSend(false);
     client.send(queue, "before", AMQ_SCHEDULED_DELAY, HOUR);
     client.send(scheduler(), "", AMQ_SCHEDULER_ACTION, "REMOVEALL");
     client.send(queue, "after", AMQ_SCHEDULED_DELAY, HOUR);

@@ -65,7 +65,7 @@ class SlowConsumerTest extends FeatureScenarios {
     var keepingUp = client().consume(news);
     send(news, numbers(0, 10));
 
-    await("the connection is closed", behind.connection::isTransportFailed);
+    await("the connection is closed", behind.stock()::isTransportFailed);
     expect(keepingUp, numbers(0, 10));
   }
 

@@ -63,7 +63,7 @@ class SmallHeapTest extends FeatureScenarios {
     var consumed = new AtomicInteger();
     var worker = client("jms.optimizeAcknowledge=true");
     var producer = client().nonPersistent();
-    producer.connection.setAlwaysSyncSend(false);
+    producer.stock().setAlwaysSyncSend(false);
     int queues = 10;
     int count = 300_000;
     for (int i = 0; i < queues; i++) {

@@ -98,7 +98,7 @@ class TopicPolicyTest extends FeatureScenarios {
   }
 
   private MessageConsumer retroactive(String topicName) throws JMSException {
-    return client().consume(topic(topicName + "?consumer.retroactive=true"));
+    return client().consume(broker.library().topic(topicName + "?consumer.retroactive=true"));
   }
 
   private void publish(String topicName, String... texts) throws JMSException {

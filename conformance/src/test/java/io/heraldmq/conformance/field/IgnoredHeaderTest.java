@@ -35,6 +35,7 @@ class IgnoredHeaderTest extends SharedBrokerScenarios {
   }
 
   @Test
+  @Tag("stock-client")
   void aMessageThatExpiresOnArrivalIsDeadLetteredAndBlamesTheClock() throws Exception {
     var session = session();
     var producer = session.createProducer(queue);

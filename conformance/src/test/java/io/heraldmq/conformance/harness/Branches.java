@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import jakarta.jms.JMSException;
 import jakarta.jms.XAConnection;
 import jakarta.jms.XASession;
+import java.util.Arrays;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
-import org.apache.activemq.ActiveMQXAConnectionFactory;
 import org.apache.activemq.command.XATransactionId;
 
 /** What scenarios with XA transactions share. */
@@ -26,10 +26,13 @@ public final class Branches {
   /** A session on a connection of its own, with URL options such as {@code jms.clientID=a}. */
   public static XASession xaSession(Broker broker, String... options) throws JMSException {
     String url = broker.url() + (options.length == 0 ? "" : "?" + String.join("&", options));
-    return ((XAConnection) broker.connect(new ActiveMQXAConnectionFactory(url))).createXASession();
+    return ((XAConnection) broker.connect(broker.library().xaFactory(url))).createXASession();
   }
 
   public static Xid[] inDoubt(XAResource resource) throws XAException {
-    return resource.recover(XAResource.TMSTARTRSCAN);
+    // Each client has its own class for them.
+    return Arrays.stream(resource.recover(XAResource.TMSTARTRSCAN))
+        .map(XATransactionId::new)
+        .toArray(Xid[]::new);
   }
 }

@@ -13,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.apache.activemq.ActiveMQConnectionFactory;
 
 /**
  * The broker under test, on loopback and configured by an activemq.xml. It is Herald, or with
@@ -37,6 +36,7 @@ public final class Broker implements AutoCloseable {
   private String connectorOptions = "";
   private boolean ownJvm;
   private List<String> jvmOptions = List.of();
+  private Library library = Library.chosen();
   private Run run;
 
   public Broker name(String brokerName) {
@@ -48,6 +48,16 @@ public final class Broker implements AutoCloseable {
   public Broker kind(String product) {
     kind = product;
     return this;
+  }
+
+  /** The client that {@link #connect()} uses. */
+  public Broker library(Library client) {
+    library = client;
+    return this;
+  }
+
+  public Library library() {
+    return library;
   }
 
   /** Extra attributes of the broker element. */
@@ -163,12 +173,12 @@ public final class Broker implements AutoCloseable {
 
   /** A started connection, closed with the broker. */
   public Connection connect() throws JMSException {
-    return connect(new ActiveMQConnectionFactory(url()));
+    return connect(library.factory(url()));
   }
 
   /** As {@link #connect()}, with URL options such as {@code jms.clientID=a}. */
   public Connection connect(String options) throws JMSException {
-    return connect(new ActiveMQConnectionFactory(url() + "?" + options));
+    return connect(library.factory(url() + "?" + options));
   }
 
   public Connection connect(ConnectionFactory factory) throws JMSException {

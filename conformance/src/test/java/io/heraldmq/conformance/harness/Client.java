@@ -17,15 +17,24 @@ import org.apache.activemq.command.ActiveMQMessage;
 
 /** One connection with one session. Every send waits for the broker's answer. */
 public final class Client {
-  public final ActiveMQConnection connection;
+  /** The URL option that a connection of Herald's client needs for that. */
+  public static final String WAITS = "jms.alwaysSyncSend=true";
+
+  public final Connection connection;
   public final Session session;
   public final MessageProducer producer;
 
   public Client(Connection connection, int sessionMode) throws JMSException {
-    this.connection = (ActiveMQConnection) connection;
-    this.connection.setAlwaysSyncSend(true);
+    this.connection = connection;
+    if (connection instanceof ActiveMQConnection stock) {
+      stock.setAlwaysSyncSend(true);
+    }
     session = connection.createSession(sessionMode == Session.SESSION_TRANSACTED, sessionMode);
     producer = session.createProducer(null);
+  }
+
+  public ActiveMQConnection stock() {
+    return (ActiveMQConnection) connection;
   }
 
   public Client nonPersistent() throws JMSException {
@@ -73,7 +82,7 @@ public final class Client {
 
   /** Drops the socket without a goodbye, as a crashed process would. */
   public void crash() throws IOException {
-    connection.getTransport().narrow(Socket.class).close();
+    stock().getTransport().narrow(Socket.class).close();
   }
 
   /** Causes twice this many events: a producer starts and stops. */

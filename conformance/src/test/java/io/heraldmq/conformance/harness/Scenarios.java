@@ -15,15 +15,16 @@ import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
-import org.apache.activemq.ActiveMQConnectionFactory;
 import org.apache.activemq.command.ActiveMQQueue;
 import org.apache.activemq.command.ActiveMQTopic;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /**
  * The words that scenarios are written in, and fresh destinations for each. A subclass decides when
  * the broker starts and ends.
  */
+@ExtendWith(StockOnly.class)
 public abstract class Scenarios {
   /** How long to wait for what must happen. */
   public static final int PATIENCE_MILLIS = 30_000;
@@ -50,7 +51,7 @@ public abstract class Scenarios {
   }
 
   protected Connection connectTo(String url) throws JMSException {
-    return broker.connect(new ActiveMQConnectionFactory(url));
+    return broker.connect(broker.library().factory(url));
   }
 
   /** An auto-acknowledging session on a connection of its own. */
@@ -110,6 +111,11 @@ public abstract class Scenarios {
     Message message = consumer.receive(PATIENCE_MILLIS);
     assertNotNull(message, "No message came");
     return message;
+  }
+
+  /** By kind and name, since each client has its own classes for destinations. */
+  protected static void assertDestination(Destination expected, Destination actual) {
+    assertEquals(expected.toString(), String.valueOf(actual));
   }
 
   protected static String textOf(Message message) throws JMSException {

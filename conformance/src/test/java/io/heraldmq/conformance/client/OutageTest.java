@@ -1,0 +1,179 @@
+package io.heraldmq.conformance.client;
+
+import static io.heraldmq.conformance.harness.Traffic.inBackground;
+import static io.heraldmq.conformance.harness.Traffic.outcomeOf;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import io.heraldmq.client.BrokerEvent;
+import io.heraldmq.client.HeraldConnection;
+import io.heraldmq.client.TransactionInDoubtException;
+import io.heraldmq.conformance.harness.Relay;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.Session;
+import java.io.IOException;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What an application is told when the network breaks. */
+class OutageTest extends ClientScenarios {
+  private Relay relay;
+  private Semaphore resumptions;
+
+  @BeforeEach
+  void openRelay() throws IOException {
+    relay = new Relay(broker.port());
+    resumptions = new Semaphore(0);
+  }
+
+  @AfterEach
+  void closeRelay() throws IOException {
+    relay.close();
+  }
+
+  @Test
+  void aCommitWhoseAnswerWasLostIsInDoubtAndIsNotRepeated() throws Exception {
+    var session = session(failover(""), Session.SESSION_TRANSACTED);
+    var producer = session.createProducer(queue);
+    producer.send(text(session, "first"));
+    relay.loseReplies();
+    var committing = inBackground(() -> catchThrowable(session::commit));
+    await("the broker has committed", () -> !queued().isEmpty());
+    reconnect();
+
+    assertThat(outcomeOf(committing)).isInstanceOf(TransactionInDoubtException.class);
+    producer.send(text(session, "second"));
+    session.commit();
+    assertThat(queued()).containsExactly("first", "second");
+  }
+
+  @ParameterizedTest(name = "with a listener: {0}")
+  @ValueSource(booleans = {true, false})
+  void unconfirmedSendsAreRepeatedAndStoredOnceInOrder(boolean listens) throws Exception {
+    var connection = failover("jms.useAsyncSend=true");
+    var session = session(connection);
+    var producer = session.createProducer(queue);
+    BlockingQueue<Object> outcomes = new LinkedBlockingQueue<>();
+    relay.loseReplies();
+    for (String text : numbers(0, 20)) {
+      if (text.equals("10")) {
+        await("the first half is stored", () -> queued().size() == 10);
+        relay.loseRequests();
+      }
+      if (listens) {
+        producer.send(text(session, text), into(outcomes));
+      } else {
+        producer.send(text(session, text));
+      }
+    }
+    reconnect();
+    connection.close();
+
+    assertThat(queued()).containsExactly(numbers(0, 20));
+    assertThat(outcomes).hasSize(listens ? 20 : 0).allMatch(Message.class::isInstance);
+  }
+
+  @Test
+  @Tag("classic-fails")
+  void aMessageThatIsAcknowledgedAfterTheOutageIsNotSeenAgain() throws Exception {
+    send(queue, "a", "b");
+    var consumer = session(failover(""), Session.CLIENT_ACKNOWLEDGE).createConsumer(queue);
+    var first = expect(consumer, "a");
+    reconnect();
+    first.acknowledge();
+
+    expect(consumer, "b").acknowledge();
+    await("both are gone", () -> queued().isEmpty());
+  }
+
+  @Test
+  void aWaitingPullGoesOnAfterTheOutage() throws Exception {
+    var consumer = session(failover("jms.prefetchPolicy.all=0")).createConsumer(queue);
+    var receiving = inBackground(consumer::receive);
+    reconnect();
+    send(queue, "a");
+
+    assertThat(textOf(outcomeOf(receiving))).isEqualTo("a");
+  }
+
+  @Test
+  @Tag("classic-fails")
+  void eventsAreNeitherMissedNorRepeated() throws Exception {
+    BlockingQueue<BrokerEvent> events = new LinkedBlockingQueue<>();
+    failover("").subscribeToEvents("Consumer.Queue." + name, 0, events::add);
+    var consumer = session().createConsumer(queue);
+    assertThat(take(events).type()).isEqualTo("consumer.started");
+    relay.loseReplies();
+    consumer.close();
+    reconnect();
+
+    assertThat(take(events).type()).isEqualTo("consumer.stopped");
+  }
+
+  @Test
+  void withoutFailoverABreakFailsTheWaitingCallAndReachesTheListener() throws Exception {
+    var connection = connectTo(relay.url());
+    BlockingQueue<JMSException> failures = new LinkedBlockingQueue<>();
+    connection.setExceptionListener(failures::add);
+    var consumer = session(connection).createConsumer(queue);
+    var receiving = inBackground(() -> catchThrowable(consumer::receive));
+    relay.cut();
+
+    assertThat(take(failures)).hasMessageContaining("broke");
+    assertThat(outcomeOf(receiving)).isInstanceOf(JMSException.class);
+  }
+
+  @Test
+  void aCloseEndsTheWaitForABroker() throws Exception {
+    var connection = failover("");
+    var session = session(connection);
+    var producer = session.createProducer(queue);
+    relay.close();
+    var message = text(session, "never");
+    var sending = inBackground(() -> catchThrowable(() -> producer.send(message)));
+
+    connection.close();
+
+    assertThat(outcomeOf(sending)).isInstanceOf(JMSException.class);
+  }
+
+  @Test
+  void failoverGivesUpAfterItsAttemptsAndPassesOverADeadAddress() throws Exception {
+    var session = session(failover("maxReconnectAttempts=2"));
+    relay.close();
+
+    assertThrows(JMSException.class, () -> send(session, queue, "never"));
+    send(
+        session(connectTo("failover:(%s,%s)?randomize=false".formatted(relay.url(), broker.url()))),
+        queue,
+        "a");
+    assertThat(queued()).containsExactly("a");
+  }
+
+  private HeraldConnection failover(String options) throws JMSException {
+    var connection = (HeraldConnection) connectTo("failover:(" + relay.url() + ")?" + options);
+    Semaphore count = resumptions;
+    connection.setOutageListener(
+        new HeraldConnection.OutageListener() {
+          @Override
+          public void onResumed() {
+            count.release();
+          }
+        });
+    return connection;
+  }
+
+  private void reconnect() throws IOException {
+    relay.cut();
+    await("the client has reconnected", resumptions::tryAcquire);
+  }
+}
