@@ -31,6 +31,11 @@ final class Broker {
   private volatile @Nullable Process process;
   private long peakKilobytes;
   private String otherConnectors = "";
+  private String name = "localhost";
+  private String networks = "";
+
+  /** The broker that this one forwards to. Its work counts as this one's. */
+  private @Nullable Broker far;
 
   /** Of the connector that opens last. */
   private InetSocketAddress lastAddress;
@@ -45,6 +50,22 @@ final class Broker {
     syncDelayMillis = options.number(Option.SYNC_DELAY);
     address = freeAddress();
     lastAddress = address;
+  }
+
+  /** Gives it a bridge, with the default settings, to a broker that it returns unstarted. */
+  Broker bridgeToAnother(Options options) throws IOException {
+    var other = new Broker(kind, Files.createDirectory(folder.resolve("far")), options, onDeath);
+    other.name = "far";
+    networks =
+        "<networkConnectors><networkConnector uri='static:(%s)'/></networkConnectors>"
+            .formatted(other.url());
+    far = other;
+    return other;
+  }
+
+  /** Where consumers connect. */
+  String consumersUrl() {
+    return far == null ? url() : far.url();
   }
 
   /** Adds a connector of this protocol, and returns where it will listen. */
@@ -80,6 +101,9 @@ final class Broker {
 
   /** As kill -9. */
   void kill() {
+    if (far != null) {
+      far.kill();
+    }
     if (process != null) {
       peakMegabytes();
       Stream<ProcessHandle> family = family();
@@ -93,11 +117,12 @@ final class Broker {
   }
 
   long cpuNanos() {
-    return family().mapToLong(Machine::cpuNanos).sum();
+    return family().mapToLong(Machine::cpuNanos).sum() + (far == null ? 0 : far.cpuNanos());
   }
 
   long compilerNanos() {
-    return family().mapToLong(Machine::compilerNanos).sum();
+    return family().mapToLong(Machine::compilerNanos).sum()
+        + (far == null ? 0 : far.compilerNanos());
   }
 
   long status(String field) {
@@ -124,6 +149,8 @@ final class Broker {
             .replace("@DATA@", data.toString())
             .replace("@PORT@", String.valueOf(address.getPort()))
             .replace("@CONNECTORS@", otherConnectors)
+            .replace("@NAME@", name)
+            .replace("@NETWORKS@", networks)
             .replace("@POLICY@", policyEntry);
     Path config = Files.writeString(folder.resolve("activemq.xml"), xml);
     String jvmOptions =

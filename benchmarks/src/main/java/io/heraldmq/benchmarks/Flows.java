@@ -52,6 +52,13 @@ final class Flows {
     runWithLatency(trial, flow);
   }
 
+  /** Batches at both ends keep the clients' own syncs from being what is measured. */
+  static void bridged(Trial trial) throws Exception {
+    trial.broker.bridgeToAnother(trial.options).start();
+    trial.broker.start();
+    queue(trial, "orders", Mode.TRANSACTED, 1, 1).run().report(trial);
+  }
+
   static void paced(Trial trial) throws Exception {
     trial.broker.start();
     // At the paced rate alone, the JVMs would still be compiling when measured.

@@ -26,7 +26,7 @@ final class Receiver implements AutoCloseable {
     this.transacted = transacted;
     this.sink = sink;
     body = new Body(size);
-    connection = trial.connect();
+    connection = trial.connectTo(trial.broker.consumersUrl());
     session = connection.createSession(transacted, Session.AUTO_ACKNOWLEDGE);
   }
 
@@ -53,7 +53,7 @@ final class Receiver implements AutoCloseable {
 
   /** Catches a broker that saves work by ignoring acknowledgements. */
   static void requireEmpty(Trial trial, Destination queue) throws JMSException {
-    try (Connection connection = trial.connect()) {
+    try (Connection connection = trial.connectTo(trial.broker.consumersUrl())) {
       Session session = connection.createSession(false, Session.AUTO_ACKNOWLEDGE);
       if (session.createConsumer(queue).receive(LEFTOVER_WAIT_MILLIS) != null) {
         throw new FailedCheck(queue + " still holds a message after all were acknowledged");

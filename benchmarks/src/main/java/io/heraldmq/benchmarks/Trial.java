@@ -52,7 +52,11 @@ public final class Trial {
   }
 
   Connection connect(String query) throws JMSException {
-    Connection connection = new ActiveMQConnectionFactory(broker.url() + query).createConnection();
+    return connectTo(broker.url() + query);
+  }
+
+  Connection connectTo(String url) throws JMSException {
+    Connection connection = new ActiveMQConnectionFactory(url).createConnection();
     connection.setExceptionListener(lost -> fail("lost a connection: " + lost));
     connection.start();
     return connection;

@@ -11,6 +11,7 @@ enum Workload {
   TRANSIENT(Flows::nonPersistent, "1 non-persistent producer, 1 queue consumer"),
   FANOUT(Flows::fanout, "1 non-persistent publisher, 10 subscribers; counts deliveries"),
   VIRTUAL_TOPIC(Flows::virtualTopic, "1 persistent publisher, 5 queues; counts deliveries"),
+  BRIDGE(Flows::bridged, "durable-tx with a network bridge between producer and consumer"),
   REQUEST_REPLY(RequestReply::run, "non-persistent round trips through a temporary queue"),
   PACED(Flows::paced, "8 persistent producers at --rate; latency from due time to receipt"),
   RAW_TRANSIENT(RawFlow::nonPersistent, "ready-made frames on 4 queues, non-persistent"),
@@ -38,9 +39,10 @@ enum Workload {
     this.meaning = meaning;
   }
 
-  /** Artemis has no delivered or consumed advisories, and is set up for OpenWire only. */
+  /** Artemis has no such advisories or bridges, and is set up for OpenWire only. */
   boolean appliesTo(String broker) {
-    return !broker.equals("artemis") || !Set.of(ADVISORIES, MQTT, MQTT_DURABLE).contains(this);
+    return !broker.equals("artemis")
+        || !Set.of(ADVISORIES, BRIDGE, MQTT, MQTT_DURABLE).contains(this);
   }
 
   @Override

@@ -24,6 +24,7 @@ import org.slf4j.LoggerFactory;
 final class DurableDemand {
   private static final Logger LOG = LoggerFactory.getLogger(DurableDemand.class);
   private static final String KEY = "remote-subscription/";
+  private static final int LONGEST_CLAIM = 8_192;
 
   private record Claim(Destination topic, List<String> path) {}
 
@@ -110,7 +111,7 @@ final class DurableDemand {
     if (before != null && !before.topic().equals(claim.topic())) {
       release(name);
     }
-    if (!isCarried(claim.topic()) || (serveNow && !serve(claim))) {
+    if (!isCarried(claim.topic()) || !isFitToStore(name, claim) || (serveNow && !serve(claim))) {
       return;
     }
     if (claims.putIfAbsent(name, claim) == null) {
@@ -171,6 +172,21 @@ final class DurableDemand {
   private boolean isCarried(Destination topic) {
     return topic.kind() == Destination.Kind.TOPIC
         && Subscriptions.topicsOf(topic).stream().anyMatch(link.rules()::mayCarry);
+  }
+
+  /** What is stored stays in the heap too. */
+  private static boolean isFitToStore(SubscriptionName name, Claim claim) {
+    long length =
+        (long) name.clientId().length()
+            + name.name().length()
+            + claim.topic().name().length()
+            + claim.path().stream().mapToLong(id -> id.length() + 1).sum();
+    if (length > LONGEST_CLAIM) {
+      LOG.warn(
+          "A bridge ignores a durable subscription whose names have over {} characters",
+          LONGEST_CLAIM);
+    }
+    return length <= LONGEST_CLAIM;
   }
 
   /** ActiveMQ's name for it, which its bridges recognise. */

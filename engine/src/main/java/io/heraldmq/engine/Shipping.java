@@ -138,13 +138,14 @@ final class Shipping {
       if (!delivery.wasSent()) {
         finishTransfer(delivery);
         delivery.source.putBack(entry, 0, false);
+      } else if (!entry.isDurable()) {
+        // A non-persistent message may be lost, but must not come twice.
+        finishTransfer(delivery);
+        delivery.source.consume(entry, consumer);
       } else if (delivery.transfer != null) {
         core.links.transfers.doubt(delivery.transfer);
-      } else if (entry.isDurable()) {
-        delivery.source.putBack(entry, 0, true);
       } else {
-        // A non-persistent message may be lost, but must not come twice.
-        delivery.source.consume(entry, consumer);
+        delivery.source.putBack(entry, 0, true);
       }
     }
   }

@@ -22,7 +22,15 @@ class DuplexTest extends NetworkScenarios {
   void startBrokers() throws Exception {
     String excluded =
         "<excludedDestinations><queue physicalName='private.>'/></excludedDestinations>";
-    hub.start();
+    // ActiveMQ needs this to send a stranded message back.
+    hub.children(
+            policies(
+                """
+        <policyEntry queue='>'><networkBridgeFilterFactory>
+          <conditionalNetworkBridgeFilterFactory replayWhenNoConsumers='true'/>
+        </networkBridgeFilterFactory></policyEntry>
+        """))
+        .start();
     east.children(bridgeTo(hub.url(), "duplex='true' networkTTL='3'", excluded)).start();
     west.children(bridgeTo(hub.url(), "duplex='true' networkTTL='3'", "")).start();
     shortRange.children(bridgeTo(hub.url(), "duplex='true' networkTTL='1'", "")).start();
@@ -95,6 +103,18 @@ class DuplexTest extends NetworkScenarios {
 
     expect(consume(hub, queue), "there");
     expect(consume(east, back), "back");
+  }
+
+  @Test
+  void aMessageFlowsBackWhenItsConsumerLeavesWithoutIt() throws Exception {
+    var leaver = session(hub.connect(), Session.CLIENT_ACKNOWLEDGE);
+    send(at(shortRange), queue, "one", "two");
+    expect(leaver.createConsumer(queue), "one", "two");
+    var demand = watchDemand(shortRange, queue);
+    leaver.close();
+    awaitCount(demand, 0);
+
+    expect(consume(shortRange, queue), "one", "two");
   }
 
   @Test

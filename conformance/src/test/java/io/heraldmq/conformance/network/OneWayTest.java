@@ -1,5 +1,6 @@
 package io.heraldmq.conformance.network;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
@@ -30,7 +31,9 @@ class OneWayTest extends NetworkScenarios {
           <queue physicalName="pushed"/>
         </staticallyIncludedDestinations>
         """;
-    far.children(policies("<policyEntry queue='pushed' advisoryForDelivery='true'/>")).start();
+    far.connector("tcp", "wireFormat.maxFrameSize=100000")
+        .children(policies("<policyEntry queue='pushed' advisoryForDelivery='true'/>"))
+        .start();
     near.children(bridgeTo(far.url(), "", filters)).start();
   }
 
@@ -116,6 +119,16 @@ class OneWayTest extends NetworkScenarios {
     send(at(near), queue, "heard");
 
     expect(consume(far, queue), "heard");
+  }
+
+  @Test
+  @Tag("classic-fails")
+  void aMessageTooLargeForTheFarBrokerIsDeadLetteredAndTheRestGoOn() throws Exception {
+    send(at(near), queue, "x".repeat(200_000), "small");
+
+    expect(consume(far, queue), "small");
+    var deadLetter = next(consume(near, new ActiveMQQueue("ActiveMQ.DLQ")));
+    assertThat(deadLetter.getStringProperty("dlqDeliveryFailureCause")).contains("100000 bytes");
   }
 
   @Test
