@@ -54,6 +54,9 @@ public final class Client {
 
   private boolean ended;
 
+  /** See {@link Shard#scopeSends}. */
+  String sendScope = "";
+
   /** Set if the connection is a bridge. */
   @Nullable Link link;
 
@@ -222,7 +225,19 @@ public final class Client {
   }
 
   public void removeDestination(Destination destination) throws Refusal {
+    if (core.shardRules != null) {
+      core.shardRules.checkRemoval(this, destination);
+    }
     core.destinations.remove(destination, this);
+  }
+
+  /** A request of the cluster's node that routes this connection, never of its application. */
+  public void control(String request, java.util.function.Consumer<String> result, Receipt receipt) {
+    if (core.shardRules != null) {
+      core.shardRules.onControl(this, request, result, receipt);
+    } else {
+      answer(receipt, new Refusal(Refusal.Kind.OUT_OF_ORDER, "This broker has no shards"));
+    }
   }
 
   public void unsubscribe(String subscriptionName) throws Refusal {
@@ -316,13 +331,17 @@ public final class Client {
   /** Clients choose their own IDs, so one user must not be able to make another's sends repeats. */
   ProducerId ledgerKey(ProducerId id) {
     String user = access.identity().name();
-    return user == null
+    String scope = user == null ? sendScope : user.length() + ":" + user + sendScope;
+    return scope.isEmpty()
         ? id
-        : new ProducerId(user.length() + ":" + user + id.connectionId(), id.session(), id.number());
+        : new ProducerId(scope + id.connectionId(), id.session(), id.number());
   }
 
   Consumer openConsumer(ConsumerDetails asked) throws Refusal {
     core.endpoints.check();
+    if (core.shardRules != null) {
+      core.shardRules.checkConsumer(this, asked);
+    }
     var consumer = new Consumer(core, this, asked);
     consumer.open();
     consumers.put(asked.id(), consumer);
@@ -420,6 +439,9 @@ public final class Client {
       link.onEnded(reason);
     }
     core.clients.remove(this);
+    if (core.shardRules != null) {
+      core.shardRules.onEnded(this);
+    }
     core.sessions.onClientEnded(this);
     core.events.accept(new Event.OfConnection(EventType.CONNECTION_CLOSED, details, reason));
     core.turns.request();

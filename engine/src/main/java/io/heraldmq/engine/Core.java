@@ -79,6 +79,9 @@ final class Core implements StoreListener {
 
   boolean stopping;
 
+  /** Null unless this engine is one group of several. */
+  @Nullable ShardRules shardRules;
+
   // These two are reloaded, so use them and not the config's.
   Policies policies;
   @Nullable Grants grants;

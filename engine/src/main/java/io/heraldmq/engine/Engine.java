@@ -117,6 +117,10 @@ public final class Engine {
     return new Searches(core);
   }
 
+  public Shard newShard() {
+    return new Shard(core);
+  }
+
   public Controls newControls() {
     return new Controls(core);
   }
@@ -139,6 +143,9 @@ public final class Engine {
       core.hoarders.clear();
     }
     core.scheduler.onTick();
+    if (core.shardRules != null) {
+      core.shardRules.onTick(steadyMillis);
+    }
     core.sessions.onTick();
     core.retained.onTick(steadyMillis);
     housekeeping.onTick(steadyMillis);

@@ -13,6 +13,11 @@ public interface Receipt {
 
   Wish wish();
 
+  /** Of a send: how many of its producer's numbers just before it belong to other shards. */
+  default long numbersElsewhere() {
+    return 0;
+  }
+
   /** A send's message is taken in. What this stores is in one batch with the message. */
   default void onAccepted() {}
 

@@ -35,6 +35,9 @@ final class Router {
   /** Where a client's send to this name may go. Missing destinations are created. */
   List<Leg> legsOf(Destination destination, Client sender) throws Refusal {
     sender.access.checkWrite(destination);
+    if (core.shardRules != null) {
+      core.shardRules.checkSend(sender, destination);
+    }
     Place known = core.destinations.find(destination);
     if (known != null) {
       return core.virtualDestinations.legsFrom(known);

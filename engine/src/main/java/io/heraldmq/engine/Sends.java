@@ -243,7 +243,7 @@ final class Sends {
           send.receipt(),
           () -> {
             core.retained.checkRoom(stamped);
-            accept(stamped, legs, transaction, sent);
+            accept(stamped, legs, transaction, sent, send.receipt().numbersElsewhere());
             send.receipt().onAccepted();
           });
     } catch (Refusal refusal) {
@@ -267,10 +267,11 @@ final class Sends {
       Message message,
       List<Leg> legs,
       @Nullable Transaction transaction,
-      @Nullable SentNumbers sent)
+      @Nullable SentNumbers sent,
+      long numbersElsewhere)
       throws Refusal {
     if (transaction != null) {
-      transaction.send(message, legs, sent == null ? null : sent.producer());
+      transaction.send(message, legs, sent == null ? null : sent.producer(), numbersElsewhere);
       return;
     }
     long changesBefore = core.changeCount();
@@ -278,7 +279,7 @@ final class Sends {
       client.awaitEverything();
     }
     if (sent != null) {
-      sent.add(message.id().sequence());
+      sent.addWithEarlier(message.id().sequence(), numbersElsewhere);
       if (core.changeCount() != changesBefore) {
         core.store.ledger().save(sent);
       }

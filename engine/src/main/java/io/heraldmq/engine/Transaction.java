@@ -40,7 +40,7 @@ final class Transaction {
   /** An entry that a prepared transaction had consumed before a restart. */
   record Recovered(Dispatcher source, Entry entry) {}
 
-  final TransactionId id;
+  TransactionId id;
   final long begunMillis;
 
   /** The connection that began it; null once it is prepared, and no connection's. */
@@ -54,6 +54,12 @@ final class Transaction {
 
   /** How many of its sends are waiting for space. */
   int parkedSends;
+
+  /** See {@link Shard#joins}. */
+  int @Nullable [] joins;
+
+  /** Whether its commit is also that of its parts in other groups. */
+  boolean decidesForOthers;
 
   /** Holds a prepared transaction's messages through a restart. */
   @Nullable Backlog keepsake;
@@ -111,7 +117,8 @@ final class Transaction {
   }
 
   /** The ledger key is null for a message that may rightly come again. */
-  void send(Message message, List<Leg> legs, @Nullable ProducerId ledgerKey) throws Refusal {
+  void send(Message message, List<Leg> legs, @Nullable ProducerId ledgerKey, long numbersElsewhere)
+      throws Refusal {
     int copies = 0;
     for (int i = 0; i < legs.size(); i++) {
       copies += legs.get(i).place() instanceof Topic topic ? topic.subscriptionCount() : 1;
@@ -122,7 +129,8 @@ final class Transaction {
     sends.add(send);
     sentBytes += body.footprintBytes();
     if (ledgerKey != null) {
-      sent.computeIfAbsent(ledgerKey, SentNumbers::new).add(message.id().sequence());
+      sent.computeIfAbsent(ledgerKey, SentNumbers::new)
+          .addWithEarlier(message.id().sequence(), numbersElsewhere);
     }
     if (!budget.tryCache(body.footprintBytes())) {
       unload(send, body);
@@ -188,6 +196,7 @@ final class Transaction {
     // Its non-persistent messages must not be seen either, if a crash could still undo the rest.
     boolean durable =
         isPrepared()
+            || decidesForOthers
             || core.changeCount() != changesBefore
             || routings.stream().anyMatch(Routing::isStored);
     long gate = durable ? core.store.openBatch() : 0;

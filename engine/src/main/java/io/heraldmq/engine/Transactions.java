@@ -106,6 +106,23 @@ final class Transactions {
     }
   }
 
+  void rename(TransactionId id, TransactionId.Xa name, Client client) throws Refusal {
+    Transaction transaction = findSound(id, client);
+    if (transaction.isPrepared() || open.containsKey(name)) {
+      throw new Refusal(Refusal.Kind.XA_OUT_OF_ORDER, "Transaction " + id + " is already prepared");
+    }
+    open.remove(id);
+    transaction.id = name;
+    open.put(name, transaction);
+  }
+
+  void settle(TransactionId id, boolean commit) {
+    Transaction transaction = open.get(id);
+    if (transaction != null && transaction.isPrepared()) {
+      finish(transaction, commit ? Transaction::commit : Transaction::rollback);
+    }
+  }
+
   void onClientEnded(Client client) {
     for (Transaction transaction : List.copyOf(open.values())) {
       if (client.equals(transaction.owner)) {

@@ -83,6 +83,26 @@ public final class DestinationPattern {
     return segments.size() == other.segments.size();
   }
 
+  /** Whether some destination matches both. */
+  public boolean overlaps(DestinationPattern other) {
+    if (other.source.kind() != source.kind()) {
+      return false;
+    }
+    for (int i = 0; i < Math.max(segments.size(), other.segments.size()); i++) {
+      String mine = i < segments.size() ? segments.get(i) : null;
+      String theirs = i < other.segments.size() ? other.segments.get(i) : null;
+      if (REST.equals(mine) || REST.equals(theirs)) {
+        return true;
+      }
+      if (mine == null
+          || theirs == null
+          || !(mine.equals(theirs) || mine.equals(ONE) || theirs.equals(ONE))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   private int[] vagueness() {
     return segments.stream().mapToInt(s -> s.equals(REST) ? 2 : s.equals(ONE) ? 1 : 0).toArray();
   }

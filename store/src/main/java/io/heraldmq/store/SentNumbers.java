@@ -48,6 +48,15 @@ public final class SentNumbers {
     }
   }
 
+  /** Also adds so many numbers before it, which will never arrive here and so need leave no gap. */
+  public void addWithEarlier(long number, long earlier) {
+    if (earlier > 0 && earlier < number) {
+      add(number - earlier, number);
+    } else {
+      add(number);
+    }
+  }
+
   void addAll(SentNumbers other) {
     for (int i = 0; i < other.runs.size(); i += 2) {
       add(other.runs.getLong(i), other.runs.getLong(i + 1));

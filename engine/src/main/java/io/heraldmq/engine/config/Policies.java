@@ -2,6 +2,7 @@ package io.heraldmq.engine.config;
 
 import io.heraldmq.message.Destination;
 import io.heraldmq.message.DestinationPattern;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
@@ -25,6 +26,21 @@ public final class Policies {
 
   public boolean any(Predicate<Policy> test) {
     return test.test(fallback) || entries.stream().map(Entry::policy).anyMatch(test);
+  }
+
+  /** Those that may apply to a match of the wildcard. */
+  public List<Policy> ofAnyMatch(DestinationPattern wildcard) {
+    List<Policy> found = new ArrayList<>();
+    for (Entry entry : entries) {
+      if (entry.pattern().overlaps(wildcard)) {
+        found.add(entry.policy());
+        if (entry.pattern().covers(wildcard)) {
+          return found;
+        }
+      }
+    }
+    found.add(fallback);
+    return found;
   }
 
   public Policy of(Destination destination) {

@@ -23,6 +23,7 @@ final class Answer implements Receipt {
   private final int commandId;
   private final Wish wish;
   private @Nullable Command success;
+  private long numbersElsewhere;
 
   Answer(Wire wire, Command command) {
     this(wire, command, command.responseRequired() ? Wish.REPLY : Wish.NONE);
@@ -48,6 +49,15 @@ final class Answer implements Receipt {
   /** In place of the plain response. */
   void succeedWith(Reply reply) {
     success = reply;
+  }
+
+  void setNumbersElsewhere(long count) {
+    numbersElsewhere = count;
+  }
+
+  @Override
+  public long numbersElsewhere() {
+    return numbersElsewhere;
   }
 
   @Override

@@ -13,7 +13,9 @@ import io.heraldmq.openwire.Command;
 import io.heraldmq.openwire.ConnectionInfo;
 import io.heraldmq.openwire.ConsumerControl;
 import io.heraldmq.openwire.ConsumerInfo;
+import io.heraldmq.openwire.ControlCommand;
 import io.heraldmq.openwire.DataArrayResponse;
+import io.heraldmq.openwire.DataResponse;
 import io.heraldmq.openwire.DestinationInfo;
 import io.heraldmq.openwire.IntegerResponse;
 import io.heraldmq.openwire.KeepAliveInfo;
@@ -26,6 +28,7 @@ import io.heraldmq.openwire.SharedName;
 import io.heraldmq.openwire.ShutdownInfo;
 import io.heraldmq.openwire.TransactionInfo;
 import io.heraldmq.openwire.WireMessage;
+import io.heraldmq.protocols.Relayed;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out one socket's commands on the engine. */
@@ -37,6 +40,10 @@ final class Commands {
 
   private final Wire wire;
   private final String listenerUrl;
+
+  /** Whether the peer is a node of the cluster that spreads its client over shards. */
+  private final boolean routed;
+
   private @Nullable Client client;
   private boolean saidGoodbye;
 
@@ -50,6 +57,8 @@ final class Commands {
 
     this.wire = wire;
     this.listenerUrl = listenerUrl;
+    Relayed relayed = Relayed.of(wire.channel());
+    routed = relayed != null && relayed.routed();
   }
 
   void greet() {
@@ -89,8 +98,10 @@ final class Commands {
   private void handleAsClient(Command command) {
     if (command instanceof WireMessage send && client != null) {
       ProducerDetails producer = client.producer(send.producerId());
-      client.send(
-          producer, send.message(), send.transactionId(), Answer.toSend(wire, send, producer));
+      Answer answer = Answer.toSend(wire, send, producer);
+      // A router puts the count in a field that a send has no other use for.
+      answer.setNumbersElsewhere(routed ? send.brokerSequenceId() : 0);
+      client.send(producer, send.message(), send.transactionId(), answer);
     } else if (command instanceof KeepAliveInfo) {
       if (command.responseRequired() && wire.isWritable()) {
         wire.write(new KeepAliveInfo());
@@ -139,6 +150,17 @@ final class Commands {
       client.perform(answer, () -> client.acknowledge(Requests.ack(ack)));
     } else if (command instanceof TransactionInfo info) {
       transact(client, info, answer);
+    } else if (routed
+        && bridgeTerms == null
+        && command instanceof ControlCommand control
+        && control.command() != null) {
+      client.control(
+          control.command(),
+          result ->
+              answer.succeedWith(
+                  new DataResponse(
+                      0, false, control.commandId(), new ControlCommand(0, false, result))),
+          answer);
     } else if (command instanceof RemoveInfo info
         && info.target() instanceof RemoveInfo.Connection) {
       saidGoodbye = true;

@@ -5,7 +5,7 @@ import io.heraldmq.openwire.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** Names the exception that the stock client is to throw for a refusal. */
-final class Failures {
+public final class Failures {
   // The 6.x client renames these to jakarta.jms, whereas 5.16 knows no other.
   private static final String JMS = "javax.jms.";
 
@@ -15,7 +15,7 @@ final class Failures {
 
   private Failures() {}
 
-  static Failure of(Refusal refusal) {
+  public static Failure of(Refusal refusal) {
     String text = refusal.getMessage();
     return switch (refusal.kind()) {
       case CLIENT_ID_IN_USE -> new Failure(JMS + "InvalidClientIDException", text);

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Sends keep-alives, and drops a peer that has fallen silent. */
-final class Liveness {
+public final class Liveness {
   private static final long LONGEST_PERIOD_MILLIS = 5_000;
   private static final long SHORTEST_PERIOD_MILLIS = 10;
   private static final long STALL_MILLIS = 30_000;
@@ -25,17 +25,17 @@ final class Liveness {
   private long quietMillis;
   private long stalledMillis;
 
-  Liveness(Channel channel, Wire wire) {
+  public Liveness(Channel channel, Wire wire) {
     this.channel = channel;
     this.wire = wire;
   }
 
-  void awaitHandshake(long millis) {
+  public void awaitHandshake(long millis) {
     Runnable drop = () -> wire.drop("it sent no OpenWire handshake within " + millis + " ms");
     timer = channel.eventLoop().schedule(drop, millis, TimeUnit.MILLISECONDS);
   }
 
-  void onAgreed(Agreement agreement) {
+  public void onAgreed(Agreement agreement) {
     stop();
     long limitMillis = agreement.maxInactivityMillis();
     long period =
@@ -50,11 +50,11 @@ final class Liveness {
                 () -> check(period, limitMillis), period, period, TimeUnit.MILLISECONDS);
   }
 
-  void onRead() {
+  public void onRead() {
     heard = true;
   }
 
-  void stop() {
+  public void stop() {
     if (timer != null) {
       timer.cancel(false);
     }

@@ -9,7 +9,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out whether a connection's peer is still there, and closes the connection if not. */
-final class Probe {
+public final class Probe {
   private static final long PATIENCE_MILLIS = 4_000;
 
   private final Channel channel;
@@ -31,7 +31,7 @@ final class Probe {
     }
   }
 
-  void onRead() {
+  public void onRead() {
     if (!waiting.isEmpty()) {
       // The end of the stream is a read too, and the close that it causes comes first.
       channel.eventLoop().execute(this::finishIfOpen);
@@ -54,7 +54,7 @@ final class Probe {
   }
 
   /** Call it when the engine has let go of the closed connection. */
-  void finish() {
+  public void finish() {
     if (timer != null) {
       timer.cancel(false);
       timer = null;

@@ -17,7 +17,7 @@ import io.heraldmq.protocols.Admission;
 import org.jspecify.annotations.Nullable;
 
 /** Restates OpenWire commands in the engine's terms. */
-final class Requests {
+public final class Requests {
   // The stock client has no acknowledgement for this, and sends poison with these words.
   private static final String DUPLICATE_CAUSE = "Suppressing duplicate delivery on connection";
 
@@ -54,7 +54,7 @@ final class Requests {
         shared == null ? Sharing.NONE : shared.durable() ? Sharing.DURABLE : Sharing.TRANSIENT);
   }
 
-  static Ack ack(MessageAck ack) {
+  public static Ack ack(MessageAck ack) {
     String cause = ack.poisonCause() == null ? null : ack.poisonCause().toString();
     Ack.Type type =
         switch (ack.type()) {

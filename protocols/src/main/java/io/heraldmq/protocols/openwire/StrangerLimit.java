@@ -5,18 +5,18 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 
 /** Keeps a peer that has not logged in from filling memory with the start of a large frame. */
-final class StrangerLimit extends ChannelInboundHandlerAdapter {
+public final class StrangerLimit extends ChannelInboundHandlerAdapter {
   private static final int MOST_MEGABYTES = 1;
 
   private final Wire wire;
   private long bytesSinceFrame;
   private boolean loggedIn;
 
-  StrangerLimit(Wire wire) {
+  public StrangerLimit(Wire wire) {
     this.wire = wire;
   }
 
-  void onFrame(boolean nowLoggedIn) {
+  public void onFrame(boolean nowLoggedIn) {
     loggedIn = nowLoggedIn;
     bytesSinceFrame = 0;
   }

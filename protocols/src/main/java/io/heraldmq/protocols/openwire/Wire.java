@@ -12,19 +12,19 @@ import io.heraldmq.protocols.SocketPeer;
 import io.netty.channel.Channel;
 
 /** Writes OpenWire commands to a connection. */
-final class Wire extends SocketPeer {
+public final class Wire extends SocketPeer {
   private static final int HEADER_BYTES = 256;
 
   private final Probe probe;
   private Encoder<Command> encoder = Codec.forHandshake()::write;
   private int mostFrameBytes;
 
-  Wire(Channel channel) {
+  public Wire(Channel channel) {
     super(channel);
     probe = new Probe(channel, this);
   }
 
-  Probe probe() {
+  public Probe probe() {
     return probe;
   }
 
@@ -33,7 +33,7 @@ final class Wire extends SocketPeer {
     probe.start(then);
   }
 
-  void onAgreed(Codec agreed) {
+  public void onAgreed(Codec agreed) {
     encoder = agreed::write;
     mostFrameBytes = agreed.agreement().maxFrameBytes();
   }
@@ -42,11 +42,11 @@ final class Wire extends SocketPeer {
     return mostFrameBytes;
   }
 
-  void write(WireMessage message, int expectedBytes) {
-    write(message, expectedBytes, encoder);
+  public void write(Command command, int expectedBytes) {
+    write(command, expectedBytes, encoder);
   }
 
-  void write(Command command) {
+  public void write(Command command) {
     write(command, HEADER_BYTES, encoder);
   }
 

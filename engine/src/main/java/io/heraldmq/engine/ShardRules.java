@@ -1,0 +1,21 @@
+package io.heraldmq.engine;
+
+import io.heraldmq.message.ConsumerDetails;
+import io.heraldmq.message.Destination;
+
+/** What a cluster adds to an engine that holds a part of some queues. Engine thread only. */
+public interface ShardRules {
+  void checkSend(Client client, Destination destination) throws Refusal;
+
+  void checkConsumer(Client client, ConsumerDetails consumer) throws Refusal;
+
+  void checkRemoval(Client client, Destination destination) throws Refusal;
+
+  /** A request of the node that routes this client. {@code result} hears before the receipt. */
+  void onControl(
+      Client client, String request, java.util.function.Consumer<String> result, Receipt receipt);
+
+  void onEnded(Client client);
+
+  void onTick(long steadyMillis);
+}
