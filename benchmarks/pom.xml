@@ -18,6 +18,10 @@
       <artifactId>activemq-client</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.heraldmq</groupId>
+      <artifactId>herald-client</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.hdrhistogram</groupId>
       <artifactId>HdrHistogram</artifactId>
       <version>2.2.2</version>

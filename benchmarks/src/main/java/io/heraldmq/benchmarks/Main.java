@@ -31,9 +31,10 @@ public final class Main {
       }
     }
     System.out.printf(
-        "%d cores, Java %s, %s s warm-up, %s s measured, sync delay %s ms, rounds: %d%n",
+        "%d cores, Java %s, %s client, %s s warm-up, %s s measured, sync delay %s ms, rounds: %d%n",
         Runtime.getRuntime().availableProcessors(),
         System.getProperty("java.version"),
+        options.client(),
         Table.format(options.number(Option.WARMUP)),
         Table.format(options.number(Option.SECONDS)),
         Table.format(options.number(Option.SYNC_DELAY)),

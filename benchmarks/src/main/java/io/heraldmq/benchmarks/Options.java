@@ -10,6 +10,7 @@ import java.util.Map;
 final class Options {
   enum Option {
     BROKERS("herald,classic,artemis", "the first is the one judged"),
+    CLIENT("stock", "the JMS client: stock or herald"),
     SECONDS("10", "length of a measurement"),
     WARMUP("15", "seconds of the same load before it"),
     ROUNDS("1", "fresh runs for each broker; the median is shown"),
@@ -61,13 +62,22 @@ final class Options {
         workloads.add(expectation.workload());
       }
     }
+    boolean stock = client().equals("stock");
+    if (!stock && workloads.contains(Workload.ADVISORIES)) {
+      throw new IllegalArgumentException("advisories needs the stock client");
+    }
     if (workloads.isEmpty()) {
       workloads.addAll(List.of(Workload.values()));
+      workloads.removeIf(workload -> !stock && workload == Workload.ADVISORIES);
     }
   }
 
   List<String> brokers() {
     return List.of(text(Option.BROKERS).split(",", 0));
+  }
+
+  String client() {
+    return text(Option.CLIENT);
   }
 
   double number(Option option) {
@@ -98,6 +108,7 @@ final class Options {
     String pattern =
         switch (option) {
           case BROKERS -> "(?!.*(\\b\\w+\\b).*,\\1)((herald|classic|artemis)(,|$))+";
+          case CLIENT -> "stock|herald";
           case WARMUP, SYNC_DELAY, SETTLE -> "\\d+(\\.\\d+)?";
           default -> "[1-9]\\d{0,8}";
         };

@@ -1,10 +1,12 @@
 package io.heraldmq.benchmarks;
 
+import jakarta.jms.CompletionListener;
 import jakarta.jms.Connection;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
+import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
 import java.util.List;
 import java.util.concurrent.Semaphore;
@@ -31,7 +33,7 @@ final class Sender implements AutoCloseable {
   private final Body body;
   private final Connection connection;
   private final Session session;
-  private final ActiveMQMessageProducer producer;
+  private final MessageProducer producer;
   private final Semaphore room = new Semaphore(IN_FLIGHT);
   private final AsyncCallback onConfirm =
       new AsyncCallback() {
@@ -45,6 +47,18 @@ final class Sender implements AutoCloseable {
           trial.fail("a send was refused: " + refusal);
         }
       };
+  private final CompletionListener onCompletion =
+      new CompletionListener() {
+        @Override
+        public void onCompletion(Message message) {
+          room.release();
+        }
+
+        @Override
+        public void onException(Message message, Exception refusal) {
+          trial.fail("a send was refused: " + refusal);
+        }
+      };
   private final AtomicInteger sent = new AtomicInteger();
   private @Nullable String kind;
 
@@ -55,7 +69,7 @@ final class Sender implements AutoCloseable {
     body = new Body(size);
     connection = trial.connect();
     session = connection.createSession(mode == Mode.TRANSACTED, Session.AUTO_ACKNOWLEDGE);
-    producer = (ActiveMQMessageProducer) session.createProducer(target);
+    producer = session.createProducer(target);
     if (mode == Mode.NON_PERSISTENT) {
       producer.setDeliveryMode(DeliveryMode.NON_PERSISTENT);
     }
@@ -72,7 +86,11 @@ final class Sender implements AutoCloseable {
       case NON_PERSISTENT, SYNC -> producer.send(next(time));
       case PIPELINED -> {
         room.acquire();
-        producer.send(next(time), onConfirm);
+        if (producer instanceof ActiveMQMessageProducer stock) {
+          stock.send(next(time), onConfirm);
+        } else {
+          producer.send(next(time), onCompletion);
+        }
       }
       case TRANSACTED -> {
         for (int i = 0; i < BATCH; i++) {

@@ -46,7 +46,7 @@ public final class Trial {
     System.out.println(metric.name() + "\t" + value);
   }
 
-  /** A started connection with the stock client's defaults, whose loss fails the trial. */
+  /** A started connection with the client's defaults, whose loss fails the trial. */
   Connection connect() throws JMSException {
     return connect("");
   }
