@@ -15,10 +15,15 @@ import java.net.http.HttpClient;
 import java.net.http.WebSocket;
 import java.net.http.WebSocketHandshakeException;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.Random;
 import java.util.stream.Stream;
 import javax.net.SocketFactory;
 import javax.net.ssl.SSLContext;
 import org.apache.activemq.ActiveMQConnectionFactory;
+import org.apache.qpid.jms.JmsConnectionFactory;
+import org.eclipse.paho.client.mqttv3.MqttClient;
+import org.eclipse.paho.client.mqttv3.persist.MemoryPersistence;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -35,7 +40,9 @@ class ConnectorsTest {
   private static final int AUTO = 3;
   private static final int AUTO_TLS = 4;
   private static final int ONLY_SMALL_STOMP = 5;
+  private static final Map<String, Integer> OWN_TLS = Map.of("v11.stomp", 6, "mqtt", 7, "amqp", 8);
   private static final String STOMP_CONNECT = "CONNECT\naccept-version:1.2\nhost:h\n\n\0";
+  private static final String AMQP_HEADER = "AMQP\3\1\0\0";
   private static final String MQTT_CONNECT = "\020\014\0\4MQTT\4\2\0\0\0\0";
 
   private static WebBroker broker;
@@ -58,7 +65,10 @@ class ConnectorsTest {
             "wss://127.0.0.1:0",
             "auto://127.0.0.1:0",
             "auto+nio+ssl://127.0.0.1:0",
-            "auto+nio://127.0.0.1:0?auto.protocols=stomp&amp;wireFormat.stomp.maxFrameSize=500");
+            "auto+nio://127.0.0.1:0?auto.protocols=stomp&amp;wireFormat.stomp.maxFrameSize=500",
+            "stomp+nio+ssl://127.0.0.1:0",
+            "mqtt+ssl://127.0.0.1:0",
+            "amqp+nio+ssl://127.0.0.1:0");
   }
 
   @AfterAll
@@ -69,7 +79,8 @@ class ConnectorsTest {
   static Stream<Arguments> greetings() {
     return Stream.of(
         Arguments.of("v11.stomp", STOMP_CONNECT, "CONNECTED\n"),
-        Arguments.of("mqtt", MQTT_CONNECT, " \2\0\0"));
+        Arguments.of("mqtt", MQTT_CONNECT, " \2\0\0"),
+        Arguments.of("amqp", AMQP_HEADER, AMQP_HEADER));
   }
 
   @ParameterizedTest
@@ -89,8 +100,9 @@ class ConnectorsTest {
 
   @ParameterizedTest
   @MethodSource("greetings")
-  void firstBytesPickTheProtocol(String name, String greeting, String answer) throws IOException {
-    for (int connector : new int[] {AUTO, AUTO_TLS}) {
+  void eachProtocolIsServedOnAutoAndOverTls(String name, String greeting, String answer)
+      throws IOException {
+    for (int connector : new int[] {AUTO, AUTO_TLS, OWN_TLS.get(name)}) {
       try (Socket socket = connect(connector)) {
         for (byte next : greeting.getBytes(ISO_8859_1)) {
           socket.getOutputStream().write(next);
@@ -132,6 +144,21 @@ class ConnectorsTest {
 
       socket.socket.sendClose(WebSocket.NORMAL_CLOSURE, "").join();
       assertThat(socket.next()).isEqualTo("close 1000");
+    }
+  }
+
+  @Test
+  void pahoTalksToQpidOverWebSocket() throws Exception {
+    String address = broker.connector(WS).getAuthority();
+    try (var qpid = new JmsConnectionFactory("amqpws://" + address).createContext();
+        var paho = new MqttClient("ws://" + address + "/mqtt", "sensor", new MemoryPersistence())) {
+      var consumer = qpid.createConsumer(qpid.createTopic("room.heat"));
+      var payload = new byte[300_000];
+      new Random(1).nextBytes(payload);
+      paho.connect();
+      paho.publish("room/heat", payload, 1, false);
+      paho.disconnect();
+      assertThat(consumer.receiveBody(byte[].class, PATIENCE_MILLIS)).isEqualTo(payload);
     }
   }
 
@@ -208,7 +235,7 @@ class ConnectorsTest {
   private static Socket connect(int connector) throws IOException {
     URI url = broker.connector(connector);
     SocketFactory factory =
-        connector == AUTO_TLS ? tls.getSocketFactory() : SocketFactory.getDefault();
+        url.getScheme().endsWith("ssl") ? tls.getSocketFactory() : SocketFactory.getDefault();
     Socket socket = factory.createSocket(url.getHost(), url.getPort());
     socket.setTcpNoDelay(true);
     socket.setSoTimeout((int) PATIENCE_MILLIS);

@@ -31,7 +31,16 @@ class RestTest {
 
   @BeforeAll
   static void start(@TempDir Path folder) throws Exception {
-    broker = new WebBroker(folder, "", "");
+    broker =
+        new WebBroker(
+            folder,
+            "",
+            """
+            <destinationPolicy><policyMap><policyEntries>
+              <policyEntry queue="rest.full" memoryLimit="10 kb" advisoryWhenFull="true">
+                <pendingQueuePolicy><vmQueueCursor/></pendingQueuePolicy>
+              </policyEntry>
+            </policyEntries></policyMap></destinationPolicy>""");
   }
 
   @AfterAll
@@ -112,6 +121,23 @@ class RestTest {
     broker.post(path, "dropped");
     broker.post(path + "&action=unsubscribe", "", "Cookie", cookie);
     assertThat(broker.get(path, "Cookie", cookie).statusCode()).isEqualTo(204);
+  }
+
+  @Test
+  void sendToFullQueueWaitsForSpaceAndHoldsUpNoOther() throws Exception {
+    Session session = broker.session();
+    MessageConsumer full =
+        session.createConsumer(session.createTopic("ActiveMQ.Advisory.FULL.Queue.rest.full"));
+    String path = "/api/message/rest.full?type=queue&JMSDeliveryMode=non-persistent";
+    broker.post(path, "x".repeat(20_000));
+    var waiting = broker.begin("POST", path, "second");
+    assertThat(full.receive(PATIENCE_MILLIS)).isNotNull();
+    assertThat(broker.post("/api/message/rest.roomy?type=queue", "x").statusCode()).isEqualTo(200);
+    assertThat(waiting).isNotDone();
+
+    broker.get(path);
+    assertThat(waiting.join().statusCode()).isEqualTo(200);
+    assertThat(broker.get(path).body()).isEqualTo("second");
   }
 
   @Test

@@ -53,7 +53,6 @@ final class CarrierReader {
     options.apply(WEB_SOCKET_RULES);
     Map<Subprotocol, Dialect> carried = new EnumMap<>(Subprotocol.class);
     for (Subprotocol each : Subprotocol.values()) {
-      if (!Dialects.has(lower(each))) continue;
       carried.put(each, readOne(lower(each), lower(each), options));
     }
     return new WebSocketDialect(carried, sites);
@@ -66,7 +65,6 @@ final class CarrierReader {
         options
             .value("auto.protocols", CarrierReader::greetings)
             .orElse(EnumSet.allOf(Greeting.class))) {
-      if (each != Greeting.OPENWIRE && !Dialects.has(lower(each))) continue;
       choices.put(
           each,
           each == Greeting.OPENWIRE

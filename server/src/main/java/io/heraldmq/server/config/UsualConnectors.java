@@ -1,6 +1,7 @@
 package io.heraldmq.server.config;
 
 import io.heraldmq.protocols.Dialect;
+import io.heraldmq.protocols.amqp.AmqpOptions;
 import io.heraldmq.protocols.http.Sites;
 import io.heraldmq.protocols.http.Subprotocol;
 import io.heraldmq.protocols.http.WebSocketDialect;
@@ -15,11 +16,18 @@ final class UsualConnectors {
 
   static List<ConnectorConfig> all() {
     Map<Subprotocol, Dialect> carried =
-        Map.of(Subprotocol.STOMP, StompOptions.DEFAULTS, Subprotocol.MQTT, MqttOptions.DEFAULTS);
+        Map.of(
+            Subprotocol.STOMP,
+            StompOptions.DEFAULTS,
+            Subprotocol.MQTT,
+            MqttOptions.DEFAULTS,
+            Subprotocol.AMQP,
+            AmqpOptions.DEFAULTS);
     return List.of(
         ConnectorConfig.LOOPBACK,
         optional("stomp", 61613, StompOptions.DEFAULTS),
         optional("mqtt", 1883, MqttOptions.DEFAULTS),
+        optional("amqp", 5672, AmqpOptions.DEFAULTS),
         optional("ws", 61614, new WebSocketDialect(carried, Sites.OWN)));
   }
 
