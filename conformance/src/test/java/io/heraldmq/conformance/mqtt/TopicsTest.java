@@ -57,8 +57,9 @@ class TopicsTest extends MqttScenarios {
 
   @Test
   void aWildcardLeavesOutAdvisoriesAndDollarTopics() throws Exception {
-    Wire wire = openClean();
-    wire.write(0x82, bytes(0, 1), string("+/" + root), bytes(0), string("+/+/+"), bytes(0));
+    byte[] withoutRetained = bytes(0x20);
+    Wire wire = openFive();
+    wire.write(0x82, bytes(0, 1), counted(), string("#"), withoutRetained);
     wire.read(0x90);
     send(new ActiveMQTopic("$SYS." + root), "hidden");
     send(new ActiveMQTopic("plain." + root), "seen");

@@ -40,6 +40,7 @@ final class Subscriptions {
   private final Map<String, Subscription> byText = new HashMap<>();
   private final Long2ObjectMap<Subscription> byNumber = new Long2ObjectOpenHashMap<>(1);
   private long lastNumber;
+  private boolean warned;
 
   Subscriptions(
       Client client,
@@ -72,7 +73,7 @@ final class Subscriptions {
           if (refusal.kind() == Refusal.Kind.NO_SPACE) {
             throw refusal;
           }
-          LOG.warn("Did not resume a subscription of {}: {}", link.who(), refusal.getMessage());
+          warnOnce(refusal);
         }
       }
     }
@@ -157,9 +158,16 @@ final class Subscriptions {
       }
       return filter.qos();
     } catch (Refusal refusal) {
-      LOG.warn("Refused a subscription of {}: {}", link.who(), refusal.getMessage());
+      warnOnce(refusal);
       Reason reason = Reason.of(refusal, Reason.FILTER_INVALID);
       return (link.isVersion5() ? reason : Reason.UNSPECIFIED).code;
+    }
+  }
+
+  private void warnOnce(Refusal refusal) {
+    if (!warned) {
+      warned = true;
+      LOG.warn("Refused a subscription of {}: {}", link.who(), refusal.getMessage());
     }
   }
 
