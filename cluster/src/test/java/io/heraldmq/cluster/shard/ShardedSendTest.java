@@ -1,0 +1,205 @@
+package io.heraldmq.cluster.shard;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.heraldmq.engine.config.EngineConfig;
+import io.heraldmq.engine.config.Policies;
+import io.heraldmq.engine.config.Policy;
+import io.heraldmq.message.Destination;
+import io.heraldmq.message.DestinationPattern;
+import io.heraldmq.openwire.WireMessage;
+import jakarta.jms.Connection;
+import jakarta.jms.DeliveryMode;
+import jakarta.jms.InvalidClientIDException;
+import jakarta.jms.InvalidDestinationException;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageConsumer;
+import jakarta.jms.MessageProducer;
+import jakarta.jms.Queue;
+import jakarta.jms.Session;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.activemq.ActiveMQConnection;
+import org.apache.activemq.ActiveMQMessageProducer;
+import org.apache.activemq.AsyncCallback;
+import org.apache.activemq.command.ActiveMQQueue;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ShardedSendTest extends ShardScenarios {
+  private static final Queue SMALL = new ActiveMQQueue("sharded.small");
+
+  @Override
+  EngineConfig config() {
+    Policy small = Policy.builder().memoryCursor(true).memoryLimitBytes(20_000).build();
+    var entry =
+        new Policies.Entry(new DestinationPattern(Destination.queue("sharded.small")), small);
+    return EngineConfig.builder().policies(new Policies(List.of(entry), Policy.DEFAULT)).build();
+  }
+
+  @Test
+  void aMessageGroupKeepsItsOrder() throws JMSException {
+    fill(90);
+
+    List<Integer> numbers =
+        numbers(receive(session(Session.AUTO_ACKNOWLEDGE).createConsumer(sharded), 90));
+
+    assertThat(numbers).containsExactlyInAnyOrderElementsOf(upTo(90));
+    for (int shard : upTo(3)) {
+      assertThat(numbers.stream().filter(number -> number % 3 == shard)).isSorted();
+    }
+  }
+
+  @Test
+  void aSendNeedsOnlyItsOwnShardAndGroupZero() throws Exception {
+    Session session = session(Session.AUTO_ACKNOWLEDGE);
+    groups.kill(1);
+    session.createProducer(sharded).send(message(session, 0, 2));
+    sendInTurns(session, plain, 3);
+    assertHolds(plain, 3);
+    groups.start(1);
+
+    assertHolds(sharded, 1);
+  }
+
+  @Test
+  void theSameSendOnceIdIsStoredOnceWhoeverSendsIt() throws JMSException {
+    Session session = session(Session.AUTO_ACKNOWLEDGE);
+    for (int producer = 0; producer < 10; producer++) {
+      Message message = session.createMessage();
+      message.setIntProperty("number", 0);
+      message.setStringProperty("_AMQ_DUPL_ID", "order-1");
+      session.createProducer(sharded).send(message);
+    }
+
+    assertHolds(sharded, 1);
+  }
+
+  @Test
+  void thousandsOfRepeatedSendsAreStoredOnce() throws Exception {
+    int count = 3_000;
+    Session session = connectWithFailover().createSession(false, Session.AUTO_ACKNOWLEDGE);
+    var producer = (ActiveMQMessageProducer) session.createProducer(sharded);
+    // Group 1 stores its share, but the client hears of none of it.
+    CompletableFuture<Traps.Caught> first = groups.traps.set(1, WireMessage.class::isInstance);
+    var confirmed = new CountDownLatch(count);
+    List<JMSException> errors = new CopyOnWriteArrayList<>();
+    var callback =
+        new AsyncCallback() {
+          @Override
+          public void onSuccess() {
+            confirmed.countDown();
+          }
+
+          @Override
+          public void onException(JMSException error) {
+            errors.add(error);
+          }
+        };
+    for (int number = 0; number < count; number++) {
+      producer.send(message(session, number, number % 3), callback);
+    }
+    await()
+        .atMost(Duration.ofMillis(PATIENCE_MILLIS))
+        .until(() -> confirmed.getCount() == count / 3);
+    first.get().deliverUnanswered().run();
+
+    assertThat(confirmed.await(PATIENCE_MILLIS, TimeUnit.MILLISECONDS)).isTrue();
+    assertThat(errors).isEmpty();
+    MessageConsumer consumer = session(Session.AUTO_ACKNOWLEDGE).createConsumer(sharded);
+    assertThat(numbers(receive(consumer, count)).stream().sorted()).isEqualTo(upTo(count));
+    consumer.close();
+    assertHolds(sharded, 0);
+  }
+
+  @Test
+  void aFullShardHoldsItsProducerBackUntilAConsumerMakesRoom() throws Exception {
+    Session session =
+        connect("jms.producerWindowSize=8000").createSession(false, Session.AUTO_ACKNOWLEDGE);
+    MessageProducer producer = session.createProducer(SMALL);
+    producer.setDeliveryMode(DeliveryMode.NON_PERSISTENT);
+    var sent = new AtomicInteger();
+    var sending =
+        new FutureTask<>(
+            () -> {
+              for (; sent.get() < 600; sent.incrementAndGet()) {
+                producer.send(message(session, sent.get(), 1 + sent.get() % 2));
+              }
+              return true;
+            });
+    new Thread(sending).start();
+    await().until(() -> sent.get() > 50);
+    await().during(Duration.ofMillis(200)).until(() -> sent.get() < 300);
+
+    List<Message> received = receive(session(Session.AUTO_ACKNOWLEDGE).createConsumer(SMALL), 600);
+
+    assertThat(sending.get()).isTrue();
+    assertThat(numbers(received)).containsExactlyInAnyOrderElementsOf(upTo(600));
+  }
+
+  @Test
+  void aListThatMixesShardedAndPlainQueuesIsRefused() throws JMSException {
+    Session session = session(Session.AUTO_ACKNOWLEDGE);
+    var mixed = new ActiveMQQueue(sharded.getQueueName() + "," + plain.getQueueName());
+
+    assertThatThrownBy(() -> session.createProducer(null).send(mixed, message(session, 0, 1)))
+        .isInstanceOf(InvalidDestinationException.class)
+        .hasMessageContaining("not sharded alike");
+    assertHolds(mixed, 0);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"sharded.any", "*.any", "plain,sharded.any", "ActiveMQ.DLQ"})
+  void aConnectionThatIsNotRoutedIsNotShownAPart(String name) throws JMSException {
+    Session session =
+        connectTo(groups.member(0).direct.url()).createSession(false, Session.AUTO_ACKNOWLEDGE);
+
+    assertThatThrownBy(() -> session.createConsumer(new ActiveMQQueue(name)))
+        .hasMessageContaining("several shards");
+    assertThatThrownBy(() -> session.createProducer(sharded))
+        .hasMessageContaining("several shards");
+    sendInTurns(session, plain, 1);
+    assertHolds(plain, 1);
+  }
+
+  @Test
+  void aClientsControlCommandIsNotTakenForTheRouters() throws Exception {
+    var connection = (ActiveMQConnection) connect("");
+    var command = new org.apache.activemq.command.ControlCommand();
+    command.setCommand("not a request of the router");
+
+    assertThat(connection.syncSendPacket(command).isException()).isFalse();
+  }
+
+  @Test
+  void aClientIdHasOneHolder() throws JMSException {
+    Connection holder = connect("jms.clientID=only");
+    holder.createSession(false, Session.AUTO_ACKNOWLEDGE).createConsumer(sharded);
+
+    assertThatThrownBy(() -> connect("jms.clientID=only"))
+        .isInstanceOf(InvalidClientIDException.class);
+    holder.close();
+    connect("jms.clientID=only")
+        .createSession(false, Session.AUTO_ACKNOWLEDGE)
+        .createConsumer(sharded);
+  }
+
+  @Test
+  void removingTheQueueEmptiesEveryShard() throws JMSException {
+    fill(6);
+
+    ((ActiveMQConnection) connect("")).destroyDestination((ActiveMQQueue) sharded);
+
+    assertHolds(sharded, 0);
+  }
+}
