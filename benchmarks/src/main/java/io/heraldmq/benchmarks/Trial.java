@@ -1,7 +1,9 @@
 package io.heraldmq.benchmarks;
 
 import io.heraldmq.benchmarks.Options.Option;
+import io.heraldmq.client.HeraldConnectionFactory;
 import jakarta.jms.Connection;
+import jakarta.jms.ConnectionFactory;
 import jakarta.jms.JMSException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -56,7 +58,11 @@ public final class Trial {
   }
 
   Connection connectTo(String url) throws JMSException {
-    Connection connection = new ActiveMQConnectionFactory(url).createConnection();
+    ConnectionFactory factory =
+        options.client().equals("herald")
+            ? new HeraldConnectionFactory(url)
+            : new ActiveMQConnectionFactory(url);
+    Connection connection = factory.createConnection();
     connection.setExceptionListener(lost -> fail("lost a connection: " + lost));
     connection.start();
     return connection;

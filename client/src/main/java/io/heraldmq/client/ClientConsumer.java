@@ -82,7 +82,7 @@ final class ClientConsumer implements HeraldConsumer, QueueReceiver, TopicSubscr
       }
       return message;
     } finally {
-      inbox.done();
+      done();
     }
   }
 
@@ -105,11 +105,16 @@ final class ClientConsumer implements HeraldConsumer, QueueReceiver, TopicSubscr
         inbox.receipts.fail(delivery, e);
       }
     } finally {
-      if (closed.get()) {
-        session.removeFinished();
-      }
-      inbox.done();
+      done();
     }
+  }
+
+  private void done() {
+    // A close meanwhile has left the subscription in place for this delivery.
+    if (closed.get()) {
+      session.removeFinished();
+    }
+    inbox.done();
   }
 
   private Message messageOf(Delivery delivery, boolean automatic) throws JMSException {

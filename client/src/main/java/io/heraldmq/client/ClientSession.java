@@ -198,12 +198,17 @@ class ClientSession extends SessionFactories {
     }
   }
 
-  void acknowledgeAutomatically(Delivery delivery) throws JMSException {
+  void acknowledgeAutomatically(Delivery delivery) {
     inbox.receipts.acknowledge(delivery);
     if (mode == DUPS_OK_ACKNOWLEDGE || delivery.subscription.terms.browser()) {
       delivery.origin.flushSoon();
     } else if (connection.settings.receiving().confirmsAcks()) {
-      confirmAcks();
+      try {
+        confirmAcks();
+      } catch (JMSException e) {
+        // The broker may have removed the message, so the application must still get it.
+        Errors.log("An acknowledgement was not confirmed", e);
+      }
     } else {
       delivery.origin.flushAt(ackPace);
     }
