@@ -24,16 +24,21 @@ public record Tls(SSLContext context, SSLParameters parameters) {
    */
   public Listener.Protocol under(Listener.Protocol protocol, Executor handshakes) {
     return (channel, listenerUrl) -> {
-      SSLEngine engine = context.createSSLEngine();
-      engine.setUseClientMode(false);
-      engine.setSSLParameters(parameters);
-      var handler = new SslHandler(engine, handshakes);
-      handler.setHandshakeTimeoutMillis(0);
-      String peer = Listener.peerOf(channel);
-      handler.handshakeFuture().addListener(done -> report(peer, listenerUrl, done.cause()));
-      channel.pipeline().addLast(handler);
+      channel.pipeline().addLast(handlerFor(channel, listenerUrl, handshakes));
       protocol.setUp(channel, listenerUrl);
     };
+  }
+
+  /** The broker's end of a client's TLS. It has no time limit of its own. */
+  public SslHandler handlerFor(Channel channel, String listenerUrl, Executor handshakes) {
+    SSLEngine engine = context.createSSLEngine();
+    engine.setUseClientMode(false);
+    engine.setSSLParameters(parameters);
+    var handler = new SslHandler(engine, handshakes);
+    handler.setHandshakeTimeoutMillis(0);
+    String peer = Listener.peerOf(channel);
+    handler.handshakeFuture().addListener(done -> report(peer, listenerUrl, done.cause()));
+    return handler;
   }
 
   public static boolean isOn(Channel channel) {

@@ -145,9 +145,9 @@ public final class Broker implements AutoCloseable {
     if (config.authenticator() != null) {
       logins = new Logins(loop, config.authenticator());
     }
-    var gateway = new Gateway(recovered, loop, logins);
     // Like every worker, it has no thread until it has work.
     Executor handshakes = worker("tls");
+    var gateway = new Gateway(recovered, loop, logins, handshakes);
     for (ConnectorConfig connector : config.connectors()) {
       Listener.Protocol protocol = connector.dialect().serve(gateway);
       Tls tls = connector.tls();

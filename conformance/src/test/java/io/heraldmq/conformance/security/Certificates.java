@@ -52,7 +52,7 @@ public record Certificates(Path folder) {
     }
   }
 
-  Path file(String owner) {
+  public Path file(String owner) {
     return folder.resolve(owner + ".p12");
   }
 
@@ -78,7 +78,7 @@ public record Certificates(Path folder) {
     return keys.getKeyManagers();
   }
 
-  private TrustManager[] trustInBroker() throws Exception {
+  public TrustManager[] trustInBroker() throws Exception {
     var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
     trust.init(certificatesOf("broker"));
     return trust.getTrustManagers();

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 /** Reads {@code <transportConnectors>}: where the broker listens. */
 final class ConnectorsReader {
 
-  private static final List<String> OTHER_PROTOCOLS = List.of("http", "https", "xmpp", "udp", "vm");
+  private static final List<String> OTHER_PROTOCOLS = List.of("http", "https", "udp", "vm");
   private static final Set<String> EVERY_INTERFACE = Set.of("0.0.0.0", "::");
 
   private static final List<Rule> RULES =
@@ -92,6 +92,10 @@ final class ConnectorsReader {
     if (uri.scheme().endsWith("ssl") || uri.scheme().equals("wss")) {
       Optional<Tls> tls = TlsOptionsReader.read(element, options, keys);
       return ConnectorOptionsReader.read(name, uri, options, tls.orElse(null), sites);
+    }
+    if (uri.scheme().startsWith("xmpp")) {
+      ConnectorConfig plain = ConnectorOptionsReader.read(name, uri, options, null, sites);
+      return XmppOptionsReader.withStartTls(plain, element, options, keys);
     }
     options.apply(List.of(TlsOptionsReader.WITHOUT_TLS));
     return ConnectorOptionsReader.read(name, uri, options, null, sites);

@@ -15,6 +15,7 @@ final class Dialects {
       Map.ofEntries(
           Map.entry("amqp", AmqpOptionsReader::read),
           Map.entry("stomp", StompOptionsReader::read),
+          Map.entry("xmpp", XmppOptionsReader::read),
           Map.entry("tcp", OpenWireOptionsReader::read),
           Map.entry("mqtt", MqttOptionsReader::read),
           Map.entry("nio", OpenWireOptionsReader::read),

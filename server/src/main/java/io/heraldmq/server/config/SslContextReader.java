@@ -68,6 +68,10 @@ final class SslContextReader {
     return context;
   }
 
+  boolean hasKey() {
+    return setting("keyStore").isPresent();
+  }
+
   /** As in Classic, only without an element does the JVM's own trust store count. */
   boolean trustsNobody() {
     return element.isPresent() && attribute("trustStore").orElse("").isEmpty();
