@@ -51,7 +51,8 @@ final class Member {
                 loop::executeAfterInput,
                 Clock.SYSTEM,
                 loop::fail));
-    Listener.Protocol openWire = OpenWireOptions.DEFAULTS.serve(new Gateway(engine, loop, null));
+    var gateway = new Gateway(engine, loop, null, worker());
+    Listener.Protocol openWire = OpenWireOptions.DEFAULTS.serve(gateway);
     direct = LoopbackGroups.listen(loop, openWire);
     routed =
         LoopbackGroups.listen(
