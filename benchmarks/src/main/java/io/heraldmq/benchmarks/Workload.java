@@ -18,6 +18,8 @@ enum Workload {
   RAW_DURABLE(RawFlow::persistent, "ready-made frames on 4 queues, persistent and confirmed"),
   MQTT(MqttFlow::atMostOnce, "MQTT at QoS 0 on 4 topics"),
   MQTT_DURABLE(MqttFlow::atLeastOnce, "MQTT at QoS 1 on 4 topics, to persistent sessions"),
+  STOMP(StompFlow::nonPersistent, "STOMP on 4 queues, non-persistent, with ack:auto"),
+  STOMP_DURABLE(StompFlow::persistent, "STOMP on 4 queues, with a receipt and an ACK for each"),
   BACKLOG(Backlog::run, "fill a queue with 256 B messages in a small heap, kill -9, drain"),
   SELECTOR_BACKLOG(SelectorBacklog::run, "100 matching messages behind many that do not match"),
   ADVISORIES(Advisories::run, "durable-tx with delivered and consumed advisories"),
@@ -42,7 +44,7 @@ enum Workload {
   /** Artemis has no such advisories or bridges, and is set up for OpenWire only. */
   boolean appliesTo(String broker) {
     return !broker.equals("artemis")
-        || !Set.of(ADVISORIES, BRIDGE, MQTT, MQTT_DURABLE).contains(this);
+        || !Set.of(ADVISORIES, STOMP, STOMP_DURABLE, BRIDGE, MQTT, MQTT_DURABLE).contains(this);
   }
 
   @Override
