@@ -16,6 +16,7 @@ import org.apache.activemq.command.ConsumerInfo;
 import org.apache.activemq.command.ProducerInfo;
 import org.apache.activemq.command.RemoveInfo;
 import org.apache.activemq.command.RemoveSubscriptionInfo;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -201,6 +202,7 @@ class ConsumerAndProducerTest extends AdvisoryScenarios {
   }
 
   @Test
+  @Tag("stock-client")
   void producerEventSourceReportsStartsAndStops() throws Exception {
     var events = new LinkedBlockingQueue<ProducerEvent>();
     var source = new ProducerEventSource(broker.connect(), topic);

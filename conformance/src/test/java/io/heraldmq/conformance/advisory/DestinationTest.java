@@ -14,6 +14,7 @@ import org.apache.activemq.advisory.DestinationSource;
 import org.apache.activemq.command.ActiveMQQueue;
 import org.apache.activemq.command.ActiveMQTopic;
 import org.apache.activemq.command.DestinationInfo;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -108,6 +109,7 @@ class DestinationTest extends AdvisoryScenarios {
   }
 
   @Test
+  @Tag("stock-client")
   void destinationSourceKeepsALiveListOfDestinations() throws Exception {
     var client = client();
     client.send(queue, "before the source starts");

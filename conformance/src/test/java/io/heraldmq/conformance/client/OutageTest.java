@@ -96,6 +96,32 @@ class OutageTest extends ClientScenarios {
   }
 
   @Test
+  @Tag("classic-fails")
+  void aRapidStreamArrivesOnceAndInOrderThroughManyBreaks() throws Exception {
+    BlockingQueue<Message> received = new LinkedBlockingQueue<>();
+    session(failover("maxReconnectDelay=20"))
+        .createConsumer(queue)
+        .setMessageListener(received::add);
+    var session = session(failover("maxReconnectDelay=20&jms.useAsyncSend=true"));
+    var sending =
+        inBackground(
+            () -> {
+              send(session, queue, numbers(0, 10_000));
+              return null;
+            });
+
+    for (String text : numbers(0, 10_000)) {
+      assertThat(textOf(take(received))).isEqualTo(text);
+      if (text.endsWith("500")) {
+        relay.cut();
+      }
+    }
+    outcomeOf(sending);
+    await("all are acknowledged", () -> queued().isEmpty());
+    assertThat(received).isEmpty();
+  }
+
+  @Test
   void aWaitingPullGoesOnAfterTheOutage() throws Exception {
     var consumer = session(failover("jms.prefetchPolicy.all=0")).createConsumer(queue);
     var receiving = inBackground(consumer::receive);

@@ -30,6 +30,15 @@ class SharedSubscriptionTest extends ClientScenarios {
   }
 
   @Test
+  void theStockClientJoinsByTheNameThatTravels() throws Exception {
+    session().createSharedDurableConsumer(topic, name).close();
+    send(topic, "kept");
+
+    var stock = stockSession("jms.clientID=" + name);
+    expect(stock.createDurableSubscriber(topic, "herald-shared:durable:global:" + name), "kept");
+  }
+
+  @Test
   void aSubscriptionLastsAsLongAsAnyOfItsConsumers() throws Exception {
     var first = session().createSharedConsumer(topic, name);
     send(topic, "passed on", "dropped");

@@ -23,6 +23,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import javax.transaction.xa.XAResource;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -205,6 +206,7 @@ class SimplifiedApiTest extends ClientScenarios {
   }
 
   @Test
+  @Tag("classic-fails")
   void anXaContextsWorkIsDeliveredAgainWhenAnotherConnectionRollsItBack() throws Exception {
     send(queue, "job");
     var xid = xid(name);
