@@ -37,6 +37,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ShardedSendTest extends ShardScenarios {
+  private static final int LARGE_COUNT = 200;
   private static final Queue SMALL = new ActiveMQQueue("sharded.small");
 
   @Override
@@ -145,6 +146,53 @@ class ShardedSendTest extends ShardScenarios {
 
     assertThat(sending.get()).isTrue();
     assertThat(numbers(received)).containsExactlyInAnyOrderElementsOf(upTo(600));
+  }
+
+  @Test
+  void theRouterDoesNotTakeInWhatAFullShardCannot() throws Exception {
+    Session session = session(Session.AUTO_ACKNOWLEDGE);
+    var sent = new AtomicInteger();
+    var sending = new FutureTask<>(() -> sendLarge(session, SMALL, sent));
+    new Thread(sending).start();
+
+    await().until(() -> sent.get() > 10);
+    await().during(Duration.ofMillis(500)).until(() -> sent.get() < LARGE_COUNT);
+
+    receive(session(Session.AUTO_ACKNOWLEDGE).createConsumer(SMALL), LARGE_COUNT);
+    assertThat(sending.get()).isTrue();
+  }
+
+  @Test
+  void theRouterDoesNotTakeOutWhatAClientDoesNotRead() throws Exception {
+    Connection stuck = connect("jms.alwaysSessionAsync=false");
+    var release = new CompletableFuture<Boolean>();
+    stuck
+        .createSession(false, Session.AUTO_ACKNOWLEDGE)
+        .createConsumer(sharded)
+        .setMessageListener(message -> release.join());
+    try (Connection sender = connect("")) {
+      sendLarge(
+          sender.createSession(false, Session.AUTO_ACKNOWLEDGE), sharded, new AtomicInteger());
+    }
+
+    List<Message> leftForOthers = drain(sharded);
+    release.complete(true);
+
+    assertThat(leftForOthers.size()).isPositive();
+  }
+
+  /**
+   * Sends more to one shard than the sockets on the way can hold, with no window and no waiting.
+   */
+  private static boolean sendLarge(Session session, Queue queue, AtomicInteger sent)
+      throws JMSException {
+    MessageProducer producer = session.createProducer(queue);
+    producer.setDeliveryMode(DeliveryMode.NON_PERSISTENT);
+    Message message = session.createTextMessage("x".repeat(500_000));
+    for (; sent.get() < LARGE_COUNT; sent.incrementAndGet()) {
+      producer.send(message);
+    }
+    return true;
   }
 
   @Test
