@@ -15,6 +15,7 @@ import java.util.concurrent.TimeUnit;
 import org.apache.qpid.protonj2.buffer.ProtonBuffer;
 import org.apache.qpid.protonj2.buffer.impl.ProtonByteArrayBuffer;
 import org.apache.qpid.protonj2.codec.DecodeException;
+import org.apache.qpid.protonj2.engine.ConnectionState;
 import org.apache.qpid.protonj2.engine.Engine;
 import org.apache.qpid.protonj2.types.transport.AmqpError;
 import org.apache.qpid.protonj2.types.transport.ConnectionError;
@@ -94,7 +95,9 @@ final class Wire extends SocketPeer {
 
   /** Tells a client that has got as far as its open frame that the connection is over. */
   void sayClose(@Nullable ErrorCondition error) {
-    if (engine != null && engine.isRunning() && engine.connection().isRemotelyOpen()) {
+    if (engine != null
+        && engine.isRunning()
+        && engine.connection().getRemoteState() != ConnectionState.IDLE) {
       try {
         engine.connection().setCondition(error).open().close();
       } catch (RuntimeException cause) {
