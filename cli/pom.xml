@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>io.heraldmq</groupId>
+      <artifactId>herald-cluster</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.heraldmq</groupId>
       <artifactId>herald-client</artifactId>
     </dependency>
     <dependency>

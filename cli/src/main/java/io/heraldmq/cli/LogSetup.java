@@ -29,6 +29,10 @@ public final class LogSetup extends ContextAwareBase implements Configurator {
     Logger root = loggers.getLogger(Logger.ROOT_LOGGER_NAME);
     root.setLevel(Level.toLevel(System.getProperty("herald.log.level"), Level.INFO));
     root.addAppender(console);
+    if (root.getLevel().isGreaterOrEqual(Level.INFO)) {
+      // It warns, with a stack trace, of every retry. Herald says what matters in its own words.
+      loggers.getLogger("org.apache.ratis").setLevel(Level.ERROR);
+    }
     return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
   }
 }

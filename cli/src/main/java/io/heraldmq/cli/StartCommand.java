@@ -1,9 +1,11 @@
 package io.heraldmq.cli;
 
+import io.heraldmq.cluster.Node;
 import io.heraldmq.protocols.http.HttpAddress;
 import io.heraldmq.protocols.http.HttpPort;
 import io.heraldmq.server.Broker;
 import io.heraldmq.server.BrokerHttp;
+import io.heraldmq.server.Service;
 import io.heraldmq.server.StartException;
 import io.heraldmq.server.config.BrokerConfig;
 import io.heraldmq.server.config.ConfigReport;
@@ -58,12 +60,15 @@ final class StartCommand implements Callable<Integer> {
 
   private int run(BrokerConfig config) {
     // Until there is a broker, as while standing by, a signal has nothing to close.
-    var started = new CompletableFuture<Broker>();
+    var started = new CompletableFuture<Service>();
     Runtime.getRuntime().addShutdownHook(new Thread(() -> closeIfStarted(started), "herald-stop"));
     try (HttpPort port = "none".equals(http) ? null : BrokerHttp.open(config, httpAddress())) {
-      Broker broker = Broker.start(config, port);
-      started.complete(broker);
-      return broker.awaitStop().isPresent() ? 1 : 0;
+      Service service =
+          config.cluster() == null
+              ? Broker.start(config, port)
+              : Node.start(config, port, (broker, its) -> {});
+      started.complete(service);
+      return service.awaitStop().isPresent() ? 1 : 0;
     } catch (StartException e) {
       spec.commandLine().getErr().println(e.getMessage());
       return 1;
@@ -78,7 +83,7 @@ final class StartCommand implements Callable<Integer> {
     }
   }
 
-  private static void closeIfStarted(CompletableFuture<Broker> started) {
+  private static void closeIfStarted(CompletableFuture<Service> started) {
     if (started.isDone()) {
       started.join().close();
     }

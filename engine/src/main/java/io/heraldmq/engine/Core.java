@@ -92,7 +92,7 @@ final class Core implements StoreListener {
     grants = config.grants();
     clock = host.clock();
     onFailure = host.onFailure();
-    store = new Store(host.disk(), host.limits(), host.threads(), this);
+    store = new Store(host.disk(), host.limits(), host.threads(), this, host.log());
     turns = new Turns(host.threads().owner(), host.afterInput(), clock, this::flushStore);
     advisories = new Advisories(config, store, this::newBacklogId, clock::epochMillis);
     events = advisories;

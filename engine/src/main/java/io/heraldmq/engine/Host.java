@@ -3,12 +3,15 @@ package io.heraldmq.engine;
 import io.heraldmq.store.StoreLimits;
 import io.heraldmq.store.StoreThreads;
 import io.heraldmq.store.disk.Disk;
+import io.heraldmq.store.log.SharedLog;
 import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that an engine needs from the world, so that a simulation can supply it too.
  *
  * @param threads the engine runs on the store's owner thread
+ * @param log null unless the store is replicated
  * @param afterInput runs a task on that thread, but only once waiting input has been read
  * @param onFailure told when the store fails, after which nothing more is confirmed
  */
@@ -16,6 +19,7 @@ public record Host(
     Disk disk,
     StoreLimits limits,
     StoreThreads threads,
+    @Nullable SharedLog log,
     Executor afterInput,
     Clock clock,
     java.util.function.Consumer<Throwable> onFailure) {}

@@ -17,7 +17,10 @@ import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
@@ -30,17 +33,33 @@ import java.util.function.Consumer;
 public final class EngineLoop implements Executor {
   private static final int CONNECT_MILLIS = 10_000;
 
-  private final EventLoopGroup group =
-      new MultiThreadIoEventLoopGroup(
-          1,
-          new DefaultThreadFactory("herald-engine"),
-          Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
-  private final EventLoop loop = group.next();
+  private final EventLoopGroup group;
+  private final boolean ownsThread;
+  private final EventLoop loop;
   private final Consumer<Throwable> onFailure;
-  private boolean failed;
+  private final List<Future<?>> repeats = new CopyOnWriteArrayList<>();
+  private boolean ended;
 
   public EngineLoop(Consumer<Throwable> onFailure) {
+    this(
+        new MultiThreadIoEventLoopGroup(
+            1,
+            new DefaultThreadFactory("herald-engine"),
+            Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory()),
+        true,
+        onFailure);
+  }
+
+  private EngineLoop(EventLoopGroup group, boolean ownsThread, Consumer<Throwable> onFailure) {
+    this.group = group;
+    this.ownsThread = ownsThread;
     this.onFailure = onFailure;
+    loop = group.next();
+  }
+
+  /** For an engine that shares this thread, and may end before it. */
+  public EngineLoop fork(Consumer<Throwable> onItsFailure) {
+    return new EngineLoop(group, false, onItsFailure);
   }
 
   @Override
@@ -71,13 +90,15 @@ public final class EngineLoop implements Executor {
   }
 
   public void repeat(Runnable task, long periodMillis) {
-    loop.scheduleWithFixedDelay(() -> run(task), periodMillis, periodMillis, TimeUnit.MILLISECONDS);
+    repeats.add(
+        loop.scheduleWithFixedDelay(
+            () -> run(task), periodMillis, periodMillis, TimeUnit.MILLISECONDS));
   }
 
   /** Runs engine work now. The caller must be on this thread. */
   public void run(Runnable task) {
     try {
-      if (!failed) {
+      if (!ended) {
         task.run();
       }
     } catch (RuntimeException | Error cause) {
@@ -87,15 +108,20 @@ public final class EngineLoop implements Executor {
 
   /** On this thread only. */
   public void fail(Throwable cause) {
-    if (!failed) {
-      failed = true;
+    if (!ended) {
+      ended = true;
       onFailure.accept(cause);
     }
   }
 
-  /** Closes every socket, and waits for the thread to end. */
+  /** Closes every socket, and waits for the thread to end. A fork only runs nothing more. */
   public void shutDown() {
-    group.shutdownGracefully(0, 5, TimeUnit.SECONDS).awaitUninterruptibly();
+    if (ownsThread) {
+      group.shutdownGracefully(0, 5, TimeUnit.SECONDS).awaitUninterruptibly();
+    } else {
+      loop.submit(() -> ended = true).awaitUninterruptibly();
+      repeats.forEach(repeat -> repeat.cancel(false));
+    }
   }
 
   EventLoopGroup group() {

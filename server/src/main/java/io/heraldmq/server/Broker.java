@@ -1,6 +1,6 @@
 package io.heraldmq.server;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
 import io.heraldmq.engine.Clock;
 import io.heraldmq.engine.Engine;
@@ -9,52 +9,61 @@ import io.heraldmq.protocols.EngineLoop;
 import io.heraldmq.protocols.Gateway;
 import io.heraldmq.protocols.Listener;
 import io.heraldmq.protocols.Logins;
-import io.heraldmq.protocols.Tls;
 import io.heraldmq.protocols.http.HttpPort;
 import io.heraldmq.protocols.openwire.Dialler;
 import io.heraldmq.server.config.BrokerConfig;
-import io.heraldmq.server.config.ConnectorConfig;
 import io.heraldmq.store.StoreThreads;
+import io.heraldmq.store.disk.Disk;
+import io.heraldmq.store.disk.LocalDisk;
+import io.heraldmq.store.log.SharedLog;
+import io.netty.channel.Channel;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
+import io.netty.util.concurrent.ImmediateEventExecutor;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A running broker. Any thread may use it. */
-public final class Broker implements AutoCloseable {
+/** A running engine with its protocols and bridges. Any thread may use it. */
+public final class Broker implements Service {
   private static final Logger LOG = LoggerFactory.getLogger(Broker.class);
 
-  private final DataFolder folder;
-  private final EngineLoop loop = new EngineLoop(this::onFailure);
-  private final List<ExecutorService> workers = new ArrayList<>();
-  private final List<Listener> listeners = new ArrayList<>();
+  private final BrokerConfig config;
+  private final EngineLoop loop;
+
+  /** Null on a node of a cluster, where they are the node's. */
+  private final @Nullable Premises premises;
+
+  private final Workers workers = new Workers();
+  private final List<Listener.Protocol> protocols = new ArrayList<>();
   private final List<Dialler> diallers = new ArrayList<>();
+  private final ChannelGroup accepted =
+      new DefaultChannelGroup(ImmediateEventExecutor.INSTANCE, true);
 
   /** Completes when the engine will do no more: with the reason, if it failed. */
   private final CompletableFuture<Optional<String>> engineEnded = new CompletableFuture<>();
 
-  private @Nullable Engine engine;
-  private @Nullable Logins logins;
+  private List<String> urls = List.of();
+  private @Nullable Gateway gateway;
   private @Nullable BrokerHttp http;
-  private @Nullable Thread reloading;
   private boolean serving;
+  private boolean finishing;
   private boolean closed;
 
-  private Broker(DataFolder folder) {
-    this.folder = folder;
+  private Broker(BrokerConfig config, @Nullable Premises premises, @Nullable EngineLoop nodeLoop) {
+    this.config = config;
+    this.premises = premises;
+    loop = nodeLoop == null ? new EngineLoop(this::onFailure) : nodeLoop.fork(this::onFailure);
   }
 
   /** Returns once clients can connect. While another broker has the data folder, it stands by. */
@@ -64,21 +73,13 @@ public final class Broker implements AutoCloseable {
 
   /** Also serves on a port from {@link BrokerHttp#open}, which it does not close. */
   public static Broker start(BrokerConfig config, @Nullable HttpPort port) throws StartException {
-    Broker broker;
-    try {
-      broker =
-          new Broker(
-              config.persistent() ? DataFolder.claim(config.storeFolder()) : DataFolder.scratch());
-    } catch (IOException e) {
-      throw new StartException(
-          "Cannot use the data folder %s: %s".formatted(config.storeFolder(), describe(e)), e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new StartException("Interrupted while standing by", e);
+    if (config.cluster() != null) {
+      throw new StartException("A config with a <cluster> needs herald start", null);
     }
+    Premises premises = Premises.claim(config, port);
+    var broker = new Broker(config, premises, null);
     try {
-      broker.http = port == null ? null : new BrokerHttp(port, config);
-      broker.open(config);
+      broker.openAlone(premises, port);
       return broker;
     } catch (StartException | RuntimeException e) {
       broker.close();
@@ -86,198 +87,217 @@ public final class Broker implements AutoCloseable {
     }
   }
 
-  /** Where it listens, in the order of its connectors. */
-  public List<String> urls() {
-    return listeners.stream().map(Listener::url).toList();
+  /**
+   * Starts a broker for a node that has come to lead a group. The node brings it its clients.
+   *
+   * @param onStart runs on the engine's thread, before any client
+   */
+  public static Broker lead(
+      BrokerConfig config, Seat seat, @Nullable HttpPort port, Consumer<Gateway> onStart)
+      throws StartException {
+    var broker = new Broker(config, null, seat.loop());
+    try {
+      broker.openOn(seat, port, onStart);
+      return broker;
+    } catch (StartException | RuntimeException e) {
+      broker.close();
+      throw e;
+    }
   }
 
-  /** Waits for the broker to stop. Gives the reason, which it has logged, if it failed. */
+  @Override
+  public List<String> urls() {
+    return urls;
+  }
+
+  /** The engine and its thread, for what is built on top of a broker. */
+  public Gateway gateway() {
+    return requireNonNull(gateway);
+  }
+
+  /** Completes, perhaps on the engine's thread, once the engine will do no more. */
+  public CompletionStage<Optional<String>> ended() {
+    return engineEnded.minimalCompletionStage();
+  }
+
+  /** On the engine's thread: serves a socket that came to the connector with this index. */
+  public void accept(int connector, Channel channel, String listenerUrl) {
+    accepted.add(channel);
+    protocols.get(connector).setUp(channel, listenerUrl);
+  }
+
+  /** Returns once the config's policies, users and grants are in force, or the engine has ended. */
+  public boolean reconfigure(BrokerConfig next) {
+    return await(() -> apply(next));
+  }
+
+  @Override
   public Optional<String> awaitStop() {
     Optional<String> failure = engineEnded.join();
     close();
     return failure;
   }
 
-  /** Disconnects the clients, makes everything durable and frees the data folder. */
+  /** Disconnects the clients and makes everything durable. */
+  public synchronized CompletableFuture<Optional<String>> finish() {
+    if (!finishing) {
+      finishing = true;
+      diallers.forEach(Dialler::stop);
+      if (http != null) {
+        http.stop();
+      }
+      if (gateway != null && gateway.logins() != null) {
+        gateway.logins().shutDown();
+      }
+      if (serving) {
+        loop.execute(() -> gateway().engine().stop(() -> engineEnded.complete(Optional.empty())));
+      } else {
+        engineEnded.complete(Optional.empty());
+      }
+    }
+    return engineEnded.copy();
+  }
+
+  /** On a node it does not wait for a commit, which a deposed leader would never get. */
   @Override
   public synchronized void close() {
     if (closed) {
       return;
     }
     closed = true;
-    listeners.forEach(Listener::close);
-    diallers.forEach(Dialler::stop);
-    if (http != null) {
-      http.stop();
+    if (premises != null) {
+      premises.shut();
     }
-    if (reloading != null) {
-      reloading.interrupt();
-    }
-    if (logins != null) {
-      logins.shutDown();
-    }
-    Engine running = engine;
-    if (running != null && serving) {
-      loop.execute(() -> running.stop(() -> engineEnded.complete(Optional.empty())));
-    } else {
+    CompletableFuture<Optional<String>> finished = finish();
+    if (premises == null) {
+      loop.shutDown();
       engineEnded.complete(Optional.empty());
+      var unused = accepted.close();
     }
-    boolean failed = engineEnded.join().isPresent();
+    boolean failed = finished.join().isPresent();
     // No thread may still be writing when a standby takes over.
-    workers.forEach(ExecutorService::shutdown);
-    workers.forEach(Broker::awaitEnd);
+    workers.finish();
     loop.shutDown();
-    try (folder) {
-      if (running != null) {
-        running.closeFiles();
+    try (premises) {
+      if (gateway != null) {
+        gateway.engine().closeFiles();
       }
     } catch (IOException e) {
-      LOG.warn("Could not close the data folder: {}", describe(e));
+      LOG.warn("Could not close the data folder: {}", FileErrors.describe(e));
     }
-    if (serving && !failed) {
+    if (premises != null && serving && !failed) {
       LOG.info("Herald stopped");
     }
   }
 
-  private synchronized void open(BrokerConfig config) throws StartException {
-    Engine recovered = recover(config);
-    engine = recovered;
-    if (config.authenticator() != null) {
-      logins = new Logins(loop, config.authenticator());
+  private synchronized void openAlone(Premises place, @Nullable HttpPort port)
+      throws StartException {
+    place.folder().checkNotOfCluster();
+    recover(place.folder().disk(), null);
+    for (int i = 0; i < protocols.size(); i++) {
+      place.listen(loop, config.connectors().get(i), protocols.get(i), gateway().handshakes());
     }
-    // Like every worker, it has no thread until it has work.
-    Executor handshakes = worker("tls");
-    var gateway = new Gateway(recovered, loop, logins, handshakes);
-    for (ConnectorConfig connector : config.connectors()) {
-      Listener.Protocol protocol = connector.dialect().serve(gateway);
-      Tls tls = connector.tls();
-      listen(connector, tls == null ? protocol : tls.under(protocol, handshakes));
-    }
-    var started = new CompletableFuture<Optional<String>>();
-    loop.execute(
-        () -> {
-          recovered.start(urls().get(0));
-          started.complete(Optional.empty());
+    urls = place.urls();
+    startEngine(gateway -> {});
+    serveHttp(port, place.folder().blobs());
+    place.open(
+        next -> {
+          if (!reconfigure(next)) {
+            throw new InterruptedException("The broker has stopped");
+          }
         });
-    Optional<String> failure = started.applyToEither(engineEnded, outcome -> outcome).join();
-    if (failure.isPresent()) {
-      throw new StartException(failure.get(), null);
-    }
-    serving = true;
-    loop.repeat(recovered::tick, Engine.TICK_MILLIS);
-    if (config.origin() != null) {
-      startReloading(new Reloader(config, next -> reconfigure(recovered, next)));
-    }
-    if (http != null) {
-      http.start(gateway, folder.blobs());
-    }
-    listeners.forEach(Listener::serve);
-    config.bridges().forEach(bridge -> diallers.add(new Dialler(gateway, bridge, worker("dial"))));
-    diallers.forEach(Dialler::start);
-    LOG.info("Herald is listening on {}; {}", String.join(" and ", urls()), folder.describe());
+    startBridges();
   }
 
-  private void startReloading(Reloader reloader) throws StartException {
-    try {
-      // A standby may have read its users long ago.
-      reloader.reloadIfDue();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new StartException("Interrupted while starting", e);
-    }
-    reloading = new Thread(reloader::watch, "herald-reload");
-    reloading.setDaemon(true);
-    reloading.start();
-  }
-
-  /** Users and grants change in one step, so that no client meets a mix of old and new. */
-  private void reconfigure(Engine running, BrokerConfig config) throws InterruptedException {
-    var done = new CompletableFuture<Boolean>();
-    Runnable step =
-        () -> {
-          if (logins != null && config.authenticator() != null) {
-            logins.replace(config.authenticator());
-          }
-          if (http != null) {
-            http.reconfigure(config);
-          }
-          running.reconfigure(config.engine());
-          done.complete(true);
-        };
-    try {
-      loop.execute(step);
-      CompletableFuture.anyOf(done, engineEnded).join();
-    } catch (RejectedExecutionException stopped) {
-      done.complete(false);
-    }
-    if (!done.getNow(false)) {
-      throw new InterruptedException("The broker has stopped");
+  private synchronized void openOn(Seat seat, @Nullable HttpPort port, Consumer<Gateway> onStart)
+      throws StartException {
+    recover(LocalDisk.durable(seat.folder()), seat.log());
+    urls = seat.urls();
+    startEngine(onStart.andThen(gateway -> apply(seat.latest())));
+    serveHttp(port, null);
+    if (seat.first()) {
+      startBridges();
     }
   }
 
-  private Engine recover(BrokerConfig config) throws StartException {
-    Executor journal = worker("journal");
+  private void recover(Disk disk, @Nullable SharedLog log) throws StartException {
+    Executor journal = workers.add("journal");
     var threads =
         new StoreThreads(
             loop,
             journal,
             new SyncExecutor(journal, System::nanoTime),
-            worker("cold"),
-            worker("upkeep"));
+            workers.add("cold"),
+            workers.add("upkeep"));
+    var host =
+        new Host(
+            disk, config.limits(), threads, log, loop::executeAfterInput, Clock.SYSTEM, loop::fail);
+    Engine engine;
     try {
-      return new Engine(
-          config.engine(),
-          new Host(
-              folder.disk(),
-              config.limits(),
-              threads,
-              loop::executeAfterInput,
-              Clock.SYSTEM,
-              loop::fail));
+      engine = new Engine(config.engine(), host);
     } catch (IOException e) {
-      throw new StartException("Cannot open the store: " + describe(e), e);
+      throw new StartException("Cannot open the store: " + FileErrors.describe(e), e);
+    }
+    Logins logins =
+        config.authenticator() == null ? null : new Logins(loop, config.authenticator());
+    gateway = new Gateway(engine, loop, logins, workers.add("tls"));
+    config.connectors().forEach(connector -> protocols.add(connector.dialect().serve(gateway())));
+  }
+
+  private void startEngine(Consumer<Gateway> onStart) throws StartException {
+    Engine engine = gateway().engine();
+    serving =
+        await(
+            () -> {
+              engine.start(urls.get(0));
+              onStart.accept(gateway());
+            });
+    if (!serving) {
+      throw new StartException(engineEnded.join().orElse("The broker has stopped"), null);
+    }
+    loop.repeat(engine::tick, Engine.TICK_MILLIS);
+  }
+
+  private void serveHttp(@Nullable HttpPort port, @Nullable Path blobFolder) {
+    if (port != null) {
+      http = new BrokerHttp(port, config);
+      http.start(gateway(), blobFolder);
     }
   }
 
-  private void listen(ConnectorConfig connector, Listener.Protocol protocol) throws StartException {
-    try {
-      listeners.add(
-          new Listener(
-              loop,
-              connector.scheme(),
-              connector.host(),
-              connector.port(),
-              connector.maximumConnections(),
-              protocol));
-    } catch (IOException e) {
-      if (connector.optional()) {
-        LOG.warn("Skipped {} on port {}: {}", connector.name(), connector.port(), e.getMessage());
-        return;
-      }
-      throw new StartException(
-          "Cannot listen on %s:%d (connector %s): %s. Stop the program that has the port, or configure another."
-              .formatted(connector.host(), connector.port(), connector.name(), e.getMessage()),
-          e);
-    }
+  private void startBridges() {
+    config
+        .bridges()
+        .forEach(bridge -> diallers.add(new Dialler(gateway(), bridge, workers.add("dial"))));
+    diallers.forEach(Dialler::start);
   }
 
-  private Executor worker(String name) {
-    // After the last checkpoint, what little is still handed to a worker no longer matters.
-    var worker =
-        new ThreadPoolExecutor(
-            1,
-            1,
-            0,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(),
-            task -> new Thread(task, "herald-" + name),
-            new ThreadPoolExecutor.DiscardPolicy());
-    workers.add(worker);
-    return worker;
+  /** Users and grants change in one step, so that no client meets a mix of old and new. */
+  private void apply(BrokerConfig next) {
+    if (gateway().logins() != null && next.authenticator() != null) {
+      gateway().logins().replace(next.authenticator());
+    }
+    gateway().engine().reconfigure(next.engine());
+  }
+
+  /** Runs a step on the engine's thread. False if the engine ends first. */
+  private boolean await(Runnable step) {
+    var done = new CompletableFuture<Boolean>();
+    try {
+      loop.execute(
+          () -> {
+            step.run();
+            done.complete(true);
+          });
+    } catch (RejectedExecutionException stopped) {
+      return false;
+    }
+    CompletableFuture.anyOf(done, engineEnded).join();
+    return done.isDone();
   }
 
   private void onFailure(Throwable cause) {
-    String reason = cause instanceof IOException e ? describe(e) : cause.toString();
+    String reason = cause instanceof IOException e ? FileErrors.describe(e) : cause.toString();
     if (cause instanceof IOException) {
       LOG.error("Stopping, because the store has failed: {}", reason);
     } else {
@@ -285,26 +305,8 @@ public final class Broker implements AutoCloseable {
           "Stopping, because of a fault in Herald. Confirmed messages are safe on disk.", cause);
     }
     engineEnded.complete(Optional.of(reason));
-    new Thread(this::close, "herald-stop").start();
-  }
-
-  private static void awaitEnd(ExecutorService worker) {
-    try {
-      worker.awaitTermination(Long.MAX_VALUE, TimeUnit.NANOSECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+    if (premises != null) {
+      new Thread(this::close, "herald-stop").start();
     }
-  }
-
-  /** The JDK names only the file in these, and leaves the cause to the exception's class. */
-  private static String describe(IOException e) {
-    if (e instanceof AccessDeniedException) {
-      return e.getMessage() + ": permission denied";
-    } else if (e instanceof FileAlreadyExistsException) {
-      return e.getMessage() + " is not a folder";
-    } else if (e instanceof NoSuchFileException) {
-      return e.getMessage() + ": no such file or folder";
-    }
-    return requireNonNullElse(e.getMessage(), e.toString());
   }
 }

@@ -9,6 +9,7 @@ import io.heraldmq.server.config.BrokerConfig;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,33 +42,12 @@ public final class BrokerHttp {
     }
   }
 
-  void start(Gateway gateway, Path blobFolder) throws StartException {
+  void start(Gateway gateway, @Nullable Path blobFolder) {
     routes = WebRoutes.of(gateway, port.workers(), blobFolder, config.http().blobBytes());
     routes.forEach(port.router()::add);
-    if (config.persistent()) {
-      try {
-        new HttpUrlFile(config.storeFolder()).write(port.url());
-      } catch (IOException e) {
-        throw new StartException("Cannot write the HTTP URL into the data folder: " + e, e);
-      }
-    }
   }
 
-  void reconfigure(BrokerConfig next) {
-    if (next.authenticator() != null) {
-      port.replaceUsers(next.authenticator());
-    }
-  }
-
-  /** While the broker still has its folder. */
   void stop() {
     routes.forEach(port.router()::remove);
-    if (config.persistent()) {
-      try {
-        new HttpUrlFile(config.storeFolder()).delete();
-      } catch (IOException e) {
-        LOG.warn("Could not remove the HTTP URL from the data folder: {}", e.toString());
-      }
-    }
   }
 }

@@ -16,7 +16,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The folder that one broker has to itself, for as long as it runs. */
-final class DataFolder implements Closeable {
+public final class DataFolder implements Closeable {
+  /** Only the folder of a cluster's node has it. */
+  public static final String ROSTER_FILE = "roster";
+
   private static final Logger LOG = LoggerFactory.getLogger(DataFolder.class);
   private static final String SCRATCH_PREFIX = "herald-scratch-";
   private static final long LOCK_POLL_MILLIS = 200;
@@ -78,6 +81,15 @@ final class DataFolder implements Closeable {
       }
     } catch (IOException e) {
       LOG.debug("Left {} alone", other, e);
+    }
+  }
+
+  void checkNotOfCluster() throws StartException {
+    if (Files.exists(path.resolve(ROSTER_FILE))) {
+      throw new StartException(
+          "%s belongs to a node of a cluster, and the config has no <cluster>. A single broker would not see its messages."
+              .formatted(path),
+          null);
     }
   }
 

@@ -31,20 +31,14 @@ final class Reloader {
 
   private static final Logger LOG = LoggerFactory.getLogger(Reloader.class);
 
-  /** The running broker. */
-  interface Target {
-    /** Returns once the config's policies, users and grants are in force. */
-    void apply(BrokerConfig config) throws InterruptedException;
-  }
-
   private final Origin atStart;
   private final ReloadRequests requests;
-  private final Target target;
+  private final Premises.Reloadable target;
   private final Set<Path> answered = new HashSet<>();
   private BrokerConfig inForce;
   private Sources lastRead;
 
-  Reloader(BrokerConfig config, Target target) {
+  Reloader(BrokerConfig config, Premises.Reloadable target) {
     atStart = originOf(config);
     requests = new ReloadRequests(config.storeFolder());
     this.target = target;

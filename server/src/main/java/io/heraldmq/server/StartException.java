@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 public final class StartException extends Exception {
   private static final long serialVersionUID = 1;
 
-  StartException(String message, @Nullable Throwable cause) {
+  public StartException(String message, @Nullable Throwable cause) {
     super(message, cause);
   }
 }

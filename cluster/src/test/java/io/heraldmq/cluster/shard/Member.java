@@ -48,6 +48,7 @@ final class Member {
                 LocalDisk.scratch(Files.createDirectories(folder)),
                 StoreLimits.NONE,
                 threads,
+                null,
                 loop::executeAfterInput,
                 Clock.SYSTEM,
                 loop::fail));

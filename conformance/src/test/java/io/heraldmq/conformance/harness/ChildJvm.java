@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** A broker in a process of its own, which ends with this JVM at the latest. */
-final class ChildJvm implements Run {
+public final class ChildJvm implements Run {
   // Scenarios check behaviour, not speed, so these make for a quick start and a small process.
   private static final List<String> OPTIONS =
       List.of(
@@ -19,9 +19,9 @@ final class ChildJvm implements Run {
 
   private final Process process;
 
-  private ChildJvm(List<String> options, String classPath, List<String> program, Path log)
+  private ChildJvm(List<String> wrapper, List<String> options, String classPath, List<String> program, Path log)
       throws IOException {
-    List<String> command = new ArrayList<>();
+    List<String> command = new ArrayList<>(wrapper);
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(OPTIONS);
     command.addAll(options);
@@ -38,21 +38,29 @@ final class ChildJvm implements Run {
     return command(List.of("start", "--http", "none", "--config", config.toString()), options, log);
   }
 
+  /** The wrapper is a command, such as {@code ip netns exec NAME}, that becomes the JVM. */
+  public static ChildJvm heraldUnder(List<String> wrapper, Path config, Path log) throws IOException {
+    return command(wrapper, List.of("start", "--http", "none", "--config", config.toString()), List.of("-Xmx256m"), log);
+  }
+
+  static ChildJvm command(List<String> arguments, List<String> options, Path log) throws IOException {
+    return command(List.of(), arguments, options, log);
+  }
+
   /** Herald with the libraries that it ships with, and so without ActiveMQ's. */
-  static ChildJvm command(List<String> arguments, List<String> options, Path log)
-      throws IOException {
+  private static ChildJvm command(List<String> wrapper, List<String> arguments, List<String> options, Path log) throws IOException {
     String classPath =
         Files.readString(Path.of("target", "herald.classpath"))
             + File.pathSeparator
             + Path.of("target", "test-classes");
     List<String> program = new ArrayList<>(List.of("io.heraldmq.cli.Herald"));
     program.addAll(arguments);
-    return new ChildJvm(options, classPath, program, log);
+    return new ChildJvm(wrapper, options, classPath, program, log);
   }
 
   static ChildJvm classic(Path config, List<String> options, Path log) throws IOException {
     var program = List.of(StartClassic.class.getName(), config.toString());
-    return new ChildJvm(options, System.getProperty("java.class.path"), program, log);
+    return new ChildJvm(List.of(), options, System.getProperty("java.class.path"), program, log);
   }
 
   int awaitExit() throws InterruptedException {
@@ -63,7 +71,7 @@ final class ChildJvm implements Run {
     return process.exitValue();
   }
 
-  long pid() {
+  public long pid() {
     return process.pid();
   }
 

@@ -1,5 +1,8 @@
 package io.heraldmq.conformance.harness;
 
+import java.util.ArrayList;
+import java.util.List;
+
 import java.io.IOException;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
@@ -11,7 +14,7 @@ import java.util.concurrent.ThreadLocalRandom;
  * A loopback TCP port that stays one broker's own, even while that broker is down. Holding the UDP
  * port of the same number keeps other scenarios off it, in this JVM and in any other.
  */
-final class Port implements AutoCloseable {
+public final class Port implements AutoCloseable {
   static final InetAddress HOST = InetAddress.getLoopbackAddress();
 
   // Below the range from which the system gives ports to outgoing connections.
@@ -26,19 +29,28 @@ final class Port implements AutoCloseable {
   }
 
   static Port reserve() {
+    return reserveInARow(1).get(0);
+  }
+
+  public static List<Port> reserveInARow(int count) {
     IOException lastRefusal = null;
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       int number = ThreadLocalRandom.current().nextInt(FIRST, END);
+      List<Port> row = new ArrayList<>();
       try {
-        return claim(number);
+        while (row.size() < count) {
+          row.add(claim(number + row.size()));
+        }
+        return row;
       } catch (IOException taken) {
+        row.forEach(Port::close);
         lastRefusal = taken;
       }
     }
     throw new IllegalStateException("Found no free port", lastRefusal);
   }
 
-  int number() {
+  public int number() {
     return claim.getLocalPort();
   }
 

@@ -4,13 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import io.heraldmq.protocols.Gateway;
 import io.heraldmq.protocols.http.Exchange;
+import io.heraldmq.protocols.http.HttpError;
 import io.heraldmq.protocols.http.Response;
 import io.heraldmq.protocols.http.Route;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 
 /** The routes by which clients send and receive. */
 public final class WebRoutes {
@@ -20,21 +23,35 @@ public final class WebRoutes {
 
   private WebRoutes() {}
 
-  public static List<Route> of(Gateway gateway, Executor workers, Path blobFolder, long blobBytes) {
+  /** Without a folder for them, blobs are refused. */
+  public static List<Route> of(
+      Gateway gateway, Executor workers, @Nullable Path blobFolder, long blobBytes) {
     var desk = new Desk(gateway, workers);
     var rest = new Rest(desk);
     var ajax = new Ajax(desk);
-    var blobs = new Blobs(new BlobFolder(blobFolder, blobBytes), workers);
-    return List.of(
-        new Route("POST", MESSAGES, rest::post),
-        new Route("GET", MESSAGES, rest::consume),
-        new Route("DELETE", MESSAGES, rest::consume),
-        new Route("POST", AJAX, ajax::post),
-        new Route("GET", AJAX, ajax::poll),
-        Route.readOnly(AJAX + "/client.js", WebRoutes::serveClient).withoutLogin(),
-        new Route("PUT", BLOBS, blobs::put).streamingBody(),
-        Route.readOnly(BLOBS, blobs::get),
-        new Route("DELETE", BLOBS, blobs::delete));
+    List<Route> routes =
+        new ArrayList<>(
+            List.of(
+                new Route("POST", MESSAGES, rest::post),
+                new Route("GET", MESSAGES, rest::consume),
+                new Route("DELETE", MESSAGES, rest::consume),
+                new Route("POST", AJAX, ajax::post),
+                new Route("GET", AJAX, ajax::poll),
+                Route.readOnly(AJAX + "/client.js", WebRoutes::serveClient).withoutLogin()));
+    if (blobFolder == null) {
+      routes.add(new Route("PUT", BLOBS, WebRoutes::refuseBlob).streamingBody());
+    } else {
+      var blobs = new Blobs(new BlobFolder(blobFolder, blobBytes), workers);
+      routes.add(new Route("PUT", BLOBS, blobs::put).streamingBody());
+      routes.add(Route.readOnly(BLOBS, blobs::get));
+      routes.add(new Route("DELETE", BLOBS, blobs::delete));
+    }
+    return routes;
+  }
+
+  private static void refuseBlob(Exchange exchange) {
+    exchange.fail(
+        new HttpError(501, "A cluster keeps no blobs, since it would not replicate them"));
   }
 
   private static void serveClient(Exchange exchange) throws IOException {

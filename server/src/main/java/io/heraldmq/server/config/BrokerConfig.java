@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param storeFolder the folder that is Herald's alone
  * @param persistent false if nothing is to outlast the process
+ * @param cluster null for a single broker
  * @param authenticator null lets everyone in
  * @param origin null without a file; with one, the broker reloads it
  */
@@ -24,6 +25,7 @@ public record BrokerConfig(
     List<ConnectorConfig> connectors,
     List<BridgeConfig> bridges,
     HttpConfig http,
+    @Nullable ClusterConfig cluster,
     @Nullable Authenticator authenticator,
     @Nullable Origin origin) {
   /** The name of Herald's own folder inside a data or KahaDB directory. */
@@ -39,6 +41,7 @@ public record BrokerConfig(
         UsualConnectors.all(),
         List.of(),
         HttpConfig.DEFAULTS,
+        null,
         null,
         null);
   }

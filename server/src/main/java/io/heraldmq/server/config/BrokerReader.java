@@ -60,6 +60,7 @@ final class BrokerReader {
     List<ConnectorConfig> connectors = ConnectorsReader.read(broker, keys);
     List<BridgeConfig> bridges = NetworksReader.read(broker, keys);
     keys.judgeIfUnused();
+    Optional<ClusterConfig> cluster = ClusterReader.read(broker, store.persistent(), around);
     ExtensionsReader.read(broker);
     broker.apply(BrokerRules.ALL);
     return new BrokerConfig(
@@ -70,6 +71,7 @@ final class BrokerReader {
         connectors,
         bridges,
         http,
+        cluster.orElse(null),
         authenticator.orElse(null),
         origin.get());
   }

@@ -9,6 +9,7 @@ import java.security.KeyStore;
 import java.security.KeyStoreException;
 import java.security.NoSuchAlgorithmException;
 import java.security.UnrecoverableKeyException;
+import java.security.cert.X509Certificate;
 import java.util.Collections;
 import java.util.Optional;
 import javax.net.ssl.KeyManager;
@@ -88,6 +89,18 @@ final class KeyStoreFile {
       factory.init(store);
       return factory.getTrustManagers();
     } catch (GeneralSecurityException e) {
+      throw unusable(e);
+    }
+  }
+
+  X509Certificate onlyCertificate() {
+    try {
+      if (store.size() == 1
+          && store.getCertificate(store.aliases().nextElement()) instanceof X509Certificate only) {
+        return only;
+      }
+      throw new BadValueException(file + " must hold one key pair, and nothing else");
+    } catch (KeyStoreException e) {
       throw unusable(e);
     }
   }

@@ -3,10 +3,7 @@ package io.heraldmq.server.config;
 import io.heraldmq.server.config.tree.BadValueException;
 import io.heraldmq.server.config.tree.Element;
 import io.heraldmq.server.config.tree.Rule;
-import io.heraldmq.server.config.tree.Values;
 import io.heraldmq.server.config.tree.Verdict;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.Optional;
@@ -121,14 +118,6 @@ final class SslContextReader {
     return element.isPresent() ? attribute(name) : around.systemProperty(PROPERTY_PREFIX + name);
   }
 
-  /** Classic looks for a bare name in the working folder, and then in its conf folder. */
-  private Path locate(String location) {
-    Path direct = Values.path(location);
-    String name = location.replaceFirst("^classpath:/?", "");
-    boolean isDirect = location.startsWith("file:") || name.startsWith("/") || Files.exists(direct);
-    return isDirect ? direct : Values.path(around.conf() + "/" + name);
-  }
-
   private final class StoreSettings {
     private final String label;
     private final Optional<String> location;
@@ -146,7 +135,7 @@ final class SslContextReader {
 
     Optional<KeyStoreFile> open() {
       return location.map(
-          text -> new KeyStoreFile(label, locate(text), type, password, around.sources()));
+          text -> new KeyStoreFile(label, around.locate(text), type, password, around.sources()));
     }
   }
 }

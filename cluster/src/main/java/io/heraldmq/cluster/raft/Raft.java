@@ -1,0 +1,125 @@
+package io.heraldmq.cluster.raft;
+
+import io.heraldmq.server.config.ClusterConfig;
+import io.heraldmq.server.config.ClusterConfig.Member;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntFunction;
+import javax.net.ssl.TrustManager;
+import org.apache.ratis.conf.Parameters;
+import org.apache.ratis.grpc.GrpcConfigKeys;
+import org.apache.ratis.grpc.GrpcTlsConfig;
+import org.apache.ratis.protocol.ClientId;
+import org.apache.ratis.protocol.GroupManagementRequest;
+import org.apache.ratis.protocol.RaftClientReply;
+import org.apache.ratis.protocol.RaftGroup;
+import org.apache.ratis.protocol.RaftGroupId;
+import org.apache.ratis.protocol.RaftPeer;
+import org.apache.ratis.protocol.RaftPeerId;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.storage.RaftStorage;
+import org.apache.ratis.util.ExitUtils;
+import org.jspecify.annotations.Nullable;
+
+/** This node's Ratis server. */
+public final class Raft implements Closeable {
+  final RaftServer server;
+  final ClientId clientId = ClientId.randomId();
+  private final AtomicLong calls = new AtomicLong();
+
+  /**
+   * @param machines makes the state machine of the group with a number
+   */
+  public Raft(
+      ClusterConfig config,
+      Path nodeFolder,
+      @Nullable TrustManager peers,
+      IntFunction<GroupMachine> machines)
+      throws IOException {
+    // Or a port that is taken would end the process without a word of ours.
+    ExitUtils.disableSystemExit();
+    ExitUtils.setTerminateOnUncaughtException(false);
+    var parameters = new Parameters();
+    if (config.key() != null) {
+      GrpcConfigKeys.TLS.setConf(
+          parameters, new GrpcTlsConfig(config.key().manager(), peers, true));
+    }
+    server =
+        RaftServer.newBuilder()
+            .setServerId(RaftPeerId.valueOf(config.self().name()))
+            .setProperties(RaftSettings.of(config, nodeFolder.resolve("raft")))
+            .setParameters(parameters)
+            .setOption(RaftStorage.StartupOption.RECOVER)
+            .setStateMachineRegistry(id -> machines.apply(numberOf(id)))
+            .build();
+  }
+
+  /** Opens the groups that the folder has, and the port. */
+  public void start() throws IOException {
+    server.start();
+  }
+
+  /** Null unless the group is open. */
+  public @Nullable RaftView group(int number) {
+    try {
+      for (RaftGroupId id : server.getGroupIds()) {
+        if (numberOf(id) == number) {
+          return new RaftView(this, server.getDivision(id));
+        }
+      }
+      return null;
+    } catch (IOException | CompletionException goneOrBroken) {
+      return null;
+    }
+  }
+
+  /** With no voters, it waits for a leader to add it. */
+  public void add(long clusterId, int number, List<Member> voters) throws IOException {
+    RaftGroup group =
+        RaftGroup.valueOf(RaftGroupId.valueOf(new UUID(clusterId, number)), peersOf(voters));
+    check(
+        server.groupManagement(
+            GroupManagementRequest.newAdd(clientId, server.getId(), nextCall(), group, true)));
+  }
+
+  /** Deletes its log, too. */
+  public void remove(long clusterId, int number) throws IOException {
+    RaftGroupId id = RaftGroupId.valueOf(new UUID(clusterId, number));
+    check(
+        server.groupManagement(
+            GroupManagementRequest.newRemove(
+                clientId, server.getId(), nextCall(), id, true, false)));
+  }
+
+  @Override
+  public void close() throws IOException {
+    server.close();
+  }
+
+  long nextCall() {
+    return calls.incrementAndGet();
+  }
+
+  static List<RaftPeer> peersOf(Collection<Member> members) {
+    return members.stream()
+        .map(
+            each -> RaftPeer.newBuilder().setId(each.name()).setAddress(each.raftAddress()).build())
+        .toList();
+  }
+
+  static void check(RaftClientReply reply) throws IOException {
+    if (!reply.isSuccess()) {
+      throw new IOException(String.valueOf(reply.getException()), reply.getException());
+    }
+  }
+
+  private static int numberOf(RaftGroupId id) {
+    return (int) id.getUuid().getLeastSignificantBits();
+  }
+}
