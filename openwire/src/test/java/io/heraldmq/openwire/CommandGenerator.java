@@ -127,6 +127,7 @@ final class CommandGenerator {
         part.getAnnotatedType().isAnnotationPresent(Nullable.class)
             && part.getDeclaringRecord() != TransactionInfo.class;
     return part.getName().equals("subject")
+        || part.getName().equals("envelope")
         || (optional && (depth >= MAX_DEPTH || random.nextInt(3) == 0));
   }
 

@@ -76,6 +76,7 @@ final class StockStructures {
           "Message.bodyType",
           "Message.id",
           "Message.subject",
+          "Message.envelope",
           "WireMessage.brokerSequenceId");
   private static final List<String> FLATTENED =
       List.of("WireMessage.message", "Message.blob", "WireMessageId.id");
