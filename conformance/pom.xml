@@ -104,7 +104,6 @@
     <dependency>
       <groupId>org.apache.qpid</groupId>
       <artifactId>qpid-jms-client</artifactId>
-      <version>2.9.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -214,6 +213,12 @@
         <dependency>
           <groupId>org.apache.activemq</groupId>
           <artifactId>activemq-kahadb-store</artifactId>
+          <version>${activemq.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.activemq</groupId>
+          <artifactId>activemq-amqp</artifactId>
           <version>${activemq.version}</version>
           <scope>test</scope>
         </dependency>

@@ -20,6 +20,8 @@ enum Workload {
   MQTT_DURABLE(MqttFlow::atLeastOnce, "MQTT at QoS 1 on 4 topics, to persistent sessions"),
   STOMP(StompFlow::nonPersistent, "STOMP on 4 queues, non-persistent, with ack:auto"),
   STOMP_DURABLE(StompFlow::persistent, "STOMP on 4 queues, with a receipt and an ACK for each"),
+  AMQP(AmqpFlow::nonPersistent, "Qpid JMS on 4 queues, non-persistent"),
+  AMQP_DURABLE(AmqpFlow::persistent, "Qpid JMS on 4 queues, persistent, with a CompletionListener"),
   BACKLOG(Backlog::run, "fill a queue with 256 B messages in a small heap, kill -9, drain"),
   SELECTOR_BACKLOG(SelectorBacklog::run, "100 matching messages behind many that do not match"),
   ADVISORIES(Advisories::run, "durable-tx with delivered and consumed advisories"),
@@ -44,7 +46,8 @@ enum Workload {
   /** Artemis has no such advisories or bridges, and is set up for OpenWire only. */
   boolean appliesTo(String broker) {
     return !broker.equals("artemis")
-        || !Set.of(ADVISORIES, STOMP, STOMP_DURABLE, BRIDGE, MQTT, MQTT_DURABLE).contains(this);
+        || !Set.of(ADVISORIES, STOMP, STOMP_DURABLE, BRIDGE, MQTT, MQTT_DURABLE, AMQP, AMQP_DURABLE)
+            .contains(this);
   }
 
   @Override
