@@ -108,7 +108,7 @@ final class Core implements StoreListener {
     virtualDestinations = new VirtualDestinations(this);
     sendOnce = new SendOnce(this);
     scheduler = new Scheduler(this);
-    services = List.of(scheduler.requests, new Statistics(this));
+    services = List.of(scheduler.requests, new Statistics(this), new Migrations(this));
     // Above every ID of an earlier run, unless that averaged a billion deliveries a second.
     lastDeliveryId = clock.epochMillis() << 20;
   }

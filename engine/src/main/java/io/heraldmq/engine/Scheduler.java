@@ -90,6 +90,24 @@ final class Scheduler extends Turns.Task {
         placement, core.sendOnce.keyOf(message, message.destination().toString()), List.of(copy));
   }
 
+  /** Goes on with a job that another broker has delivered so many times. */
+  void adopt(Body job, long dueMillis, long deliveries) throws Refusal {
+    Message message = requireNonNull(job.message());
+    try {
+      Schedule schedule = Schedule.of(message);
+      if (schedule == null || !core.config.schedulerSupport()) {
+        throw new Refusal(
+            Refusal.Kind.INVALID_MESSAGE,
+            schedule == null ? "The message has no schedule" : "schedulerSupport is off");
+      }
+      schedule.firstDue(core.clock.epochMillis(), core.clock.zone());
+    } catch (BadScheduleException e) {
+      throw new Refusal(Refusal.Kind.INVALID_MESSAGE, requireNonNull(e.getMessage()));
+    }
+    long group = hashOf(message.id().toString()) | (deliveries & COUNT_MASK);
+    jobs.add(job, new Placement(SCHEDULED_LANE, Math.max(1, dueMillis), group), 0);
+  }
+
   void retryLater(Message message, long delayMillis) {
     long due = core.clock.epochMillis() + delayMillis;
     jobs.add(new Body(message), new Placement(RETRY_LANE, due, hashOf(message.id().toString())), 0);

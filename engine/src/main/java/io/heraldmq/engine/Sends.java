@@ -226,7 +226,7 @@ final class Sends {
       if (service != null) {
         client.access.checkWrite(message.destination());
         service.handle(
-            stamped, client, () -> client.perform(send.receipt(), client::awaitEverything));
+            message, client, () -> client.perform(send.receipt(), client::awaitEverything));
         return true;
       }
       List<Leg> legs = core.scheduler.divert(stamped, legsOf(send));

@@ -159,6 +159,21 @@ final class Subscriptions {
         selector);
   }
 
+  /** Finds or makes another broker's subscription. It never replaces one with other terms. */
+  Dispatcher adopt(SubscriptionName name, DurableTerms terms, @Nullable Selector selector)
+      throws Refusal {
+    Durable durable = durables.get(name);
+    if (durable == null) {
+      core.endpoints.check();
+      durable = create(name, terms, selector);
+    } else if (!durable.terms.equals(terms)) {
+      throw new Refusal(
+          Refusal.Kind.IN_USE,
+          "A durable subscription with another topic or selector exists already for " + name);
+    }
+    return durable.subscription.dispatcher;
+  }
+
   /** Returns its topic. */
   Destination removeForOperator(String clientId, String subscriptionName, Operator by)
       throws Refusal {
