@@ -26,6 +26,7 @@
     <module>protocols</module>
     <module>server</module>
     <module>cluster</module>
+    <module>admin</module>
     <module>cli</module>
     <module>conformance</module>
     <module>examples</module>
@@ -79,6 +80,11 @@
       <dependency>
         <groupId>io.heraldmq</groupId>
         <artifactId>herald-cluster</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.heraldmq</groupId>
+        <artifactId>herald-admin</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

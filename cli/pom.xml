@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>io.heraldmq</groupId>
-      <artifactId>herald-server</artifactId>
+      <artifactId>herald-admin</artifactId>
     </dependency>
     <dependency>
       <groupId>io.heraldmq</groupId>

@@ -1,5 +1,6 @@
 package io.heraldmq.cli;
 
+import io.heraldmq.admin.Administration;
 import io.heraldmq.cluster.Node;
 import io.heraldmq.protocols.http.HttpAddress;
 import io.heraldmq.protocols.http.HttpPort;
@@ -63,11 +64,15 @@ final class StartCommand implements Callable<Integer> {
     var started = new CompletableFuture<Service>();
     Runtime.getRuntime().addShutdownHook(new Thread(() -> closeIfStarted(started), "herald-stop"));
     try (HttpPort port = "none".equals(http) ? null : BrokerHttp.open(config, httpAddress())) {
+      var administration = new Administration(port);
       Service service =
           config.cluster() == null
               ? Broker.start(config, port)
-              : Node.start(config, port, (broker, its) -> {});
+              : Node.start(config, port, administration::attach);
       started.complete(service);
+      if (service instanceof Broker broker) {
+        administration.attach(broker, config);
+      }
       return service.awaitStop().isPresent() ? 1 : 0;
     } catch (StartException e) {
       spec.commandLine().getErr().println(e.getMessage());

@@ -29,7 +29,8 @@ final class ConsumerCauses {
             .toList();
     if (!held.isEmpty()) {
       checkHolder(consumer, held);
-    } else if (consumer.prefetch() == 0
+    } else if ((consumer.prefetch() == 0 || consumer.usesCredit())
+        && consumer.freeWindow() == 0
         && !consumer.isPulling()
         && queue.backlog.waitingCount() > 0
         && !queue.isPaused()
@@ -38,7 +39,7 @@ final class ConsumerCauses {
           Diagnosis.Kind.NOT_PULLING,
           "A consumer takes messages only when it asks, and it is not asking.",
           "Check that the application has started its connection and is calling receive().",
-          "The consumer of %s has a prefetch of 0, and has had %s"
+          "The consumer of %s has no prefetch or credit, and has had %s"
               .formatted(
                   Words.client(consumer.client),
                   Words.count(consumer.deliveredCount(), "message")));

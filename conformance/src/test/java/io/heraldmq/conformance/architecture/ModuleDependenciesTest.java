@@ -19,7 +19,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ModuleDependenciesTest {
   private static final List<String> TOP_DOWN =
-      List.of("cli", "server", "protocols", "engine", "store", "client", "openwire", "message");
+      List.of(
+          "cli",
+          "admin",
+          "server",
+          "protocols",
+          "engine",
+          "store",
+          "client",
+          "openwire",
+          "message");
 
   private final JavaClasses product =
       new ClassFileImporter()

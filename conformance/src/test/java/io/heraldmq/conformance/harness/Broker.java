@@ -1,5 +1,6 @@
 package io.heraldmq.conformance.harness;
 
+import io.heraldmq.admin.Admin;
 import jakarta.jms.Connection;
 import jakarta.jms.ConnectionFactory;
 import jakarta.jms.JMSException;
@@ -28,6 +29,7 @@ public final class Broker implements AutoCloseable {
   private final List<Connection> connections = new CopyOnWriteArrayList<>();
   private final Map<String, Port> otherPorts = new LinkedHashMap<>();
   private String otherConnectors = "";
+  private String httpAddress = "none";
   private String kind = System.getProperty("broker", "herald");
   private String name = "localhost";
   private String attributes = "";
@@ -87,6 +89,13 @@ public final class Broker implements AutoCloseable {
     otherConnectors +=
         "<transportConnector name='%s' uri='%1$s://%s:%d%s'/>"
             .formatted(uriScheme, Port.HOST.getHostAddress(), other.number(), query);
+    return this;
+  }
+
+  /** Opens the HTTP port too, at {@link #httpUrl}. */
+  public Broker withHttp() {
+    otherPorts.put("http", Port.reserve());
+    httpAddress = Port.HOST.getHostAddress() + ":" + port("http");
     return this;
   }
 
@@ -162,6 +171,15 @@ public final class Broker implements AutoCloseable {
     return "tcp://" + Port.HOST.getHostAddress() + ":" + port();
   }
 
+  public String httpUrl() {
+    return "http://" + httpAddress;
+  }
+
+  /** The admin service of a broker in this JVM. */
+  public Admin admin() {
+    return ((InProcess) run).admin();
+  }
+
   /** A folder that is removed with the broker. */
   public Path home() {
     return home;
@@ -228,7 +246,10 @@ public final class Broker implements AutoCloseable {
   private Run newRun() throws Exception {
     Path config = writeConfig();
     return switch (kind) {
-      case "herald" -> ownJvm ? ChildJvm.herald(config, jvmOptions, log) : new InProcess(config);
+      case "herald" ->
+          ownJvm
+              ? ChildJvm.herald(config, httpAddress, jvmOptions, log)
+              : new InProcess(config, httpAddress);
       case "classic" -> ChildJvm.classic(config, jvmOptions, log);
       default -> throw new IllegalArgumentException("-Dbroker is herald or classic, not " + kind);
     };

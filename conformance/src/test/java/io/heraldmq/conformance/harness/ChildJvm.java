@@ -19,7 +19,8 @@ public final class ChildJvm implements Run {
 
   private final Process process;
 
-  private ChildJvm(List<String> wrapper, List<String> options, String classPath, List<String> program, Path log)
+  private ChildJvm(
+      List<String> wrapper, List<String> options, String classPath, List<String> program, Path log)
       throws IOException {
     List<String> command = new ArrayList<>(wrapper);
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -34,21 +35,31 @@ public final class ChildJvm implements Run {
             .start();
   }
 
-  static ChildJvm herald(Path config, List<String> options, Path log) throws IOException {
-    return command(List.of("start", "--http", "none", "--config", config.toString()), options, log);
+  static ChildJvm herald(Path config, String httpAddress, List<String> options, Path log)
+      throws IOException {
+    return command(
+        List.of("start", "--http", httpAddress, "--config", config.toString()), options, log);
   }
 
   /** The wrapper is a command, such as {@code ip netns exec NAME}, that becomes the JVM. */
-  public static ChildJvm heraldUnder(List<String> wrapper, Path config, Path log) throws IOException {
-    return command(wrapper, List.of("start", "--http", "none", "--config", config.toString()), List.of("-Xmx256m"), log);
+  public static ChildJvm heraldUnder(List<String> wrapper, Path config, Path log)
+      throws IOException {
+    return command(
+        wrapper,
+        List.of("start", "--http", "none", "--config", config.toString()),
+        List.of("-Xmx256m"),
+        log);
   }
 
-  static ChildJvm command(List<String> arguments, List<String> options, Path log) throws IOException {
+  static ChildJvm command(List<String> arguments, List<String> options, Path log)
+      throws IOException {
     return command(List.of(), arguments, options, log);
   }
 
   /** Herald with the libraries that it ships with, and so without ActiveMQ's. */
-  private static ChildJvm command(List<String> wrapper, List<String> arguments, List<String> options, Path log) throws IOException {
+  private static ChildJvm command(
+      List<String> wrapper, List<String> arguments, List<String> options, Path log)
+      throws IOException {
     String classPath =
         Files.readString(Path.of("target", "herald.classpath"))
             + File.pathSeparator

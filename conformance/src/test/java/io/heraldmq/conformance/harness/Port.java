@@ -1,13 +1,12 @@
 package io.heraldmq.conformance.harness;
 
-import java.util.ArrayList;
-import java.util.List;
-
 import java.io.IOException;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**

@@ -1,0 +1,5 @@
+/** Messages and views as JSON. */
+@NullMarked
+package io.heraldmq.admin.json;
+
+import org.jspecify.annotations.NullMarked;
