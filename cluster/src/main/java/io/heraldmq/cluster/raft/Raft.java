@@ -1,5 +1,8 @@
 package io.heraldmq.cluster.raft;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
+
 import io.heraldmq.server.config.ClusterConfig;
 import io.heraldmq.server.config.ClusterConfig.Member;
 import java.io.Closeable;
@@ -31,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 public final class Raft implements Closeable {
   final RaftServer server;
   final ClientId clientId = ClientId.randomId();
+  /** Ratis shows a group before it is fit to be asked anything. */
+  private final Map<Integer, RaftView> open = new ConcurrentHashMap<>();
+
   private final AtomicLong calls = new AtomicLong();
 
   /**
@@ -63,20 +69,14 @@ public final class Raft implements Closeable {
   /** Opens the groups that the folder has, and the port. */
   public void start() throws IOException {
     server.start();
+    for (RaftGroupId id : server.getGroupIds()) {
+      onOpened(id);
+    }
   }
 
   /** Null unless the group is open. */
   public @Nullable RaftView group(int number) {
-    try {
-      for (RaftGroupId id : server.getGroupIds()) {
-        if (numberOf(id) == number) {
-          return new RaftView(this, server.getDivision(id));
-        }
-      }
-      return null;
-    } catch (IOException | CompletionException goneOrBroken) {
-      return null;
-    }
+    return open.get(number);
   }
 
   /** With no voters, it waits for a leader to add it. */
@@ -86,10 +86,12 @@ public final class Raft implements Closeable {
     check(
         server.groupManagement(
             GroupManagementRequest.newAdd(clientId, server.getId(), nextCall(), group, true)));
+    onOpened(group.getGroupId());
   }
 
   /** Deletes its log, too. */
   public void remove(long clusterId, int number) throws IOException {
+    open.remove(number);
     RaftGroupId id = RaftGroupId.valueOf(new UUID(clusterId, number));
     check(
         server.groupManagement(
@@ -117,6 +119,10 @@ public final class Raft implements Closeable {
     if (!reply.isSuccess()) {
       throw new IOException(String.valueOf(reply.getException()), reply.getException());
     }
+  }
+
+  private void onOpened(RaftGroupId id) throws IOException {
+    open.put(numberOf(id), new RaftView(this, server.getDivision(id)));
   }
 
   private static int numberOf(RaftGroupId id) {

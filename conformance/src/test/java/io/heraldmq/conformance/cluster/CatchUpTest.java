@@ -1,0 +1,52 @@
+package io.heraldmq.conformance.cluster;
+
+import java.time.Duration;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import java.io.UncheckedIOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import static org.awaitility.Awaitility.await;
+
+import io.heraldmq.conformance.security.Certificates;
+
+class CatchUpTest extends ClusterScenarios {
+  @Test
+  void aNodeThatMissedMoreThanTheLogKeepsGetsACopyOverTls() throws Exception {
+    new Certificates(home).generate("cluster");
+    members.attributes = "keyStore='cluster.p12' keyStorePassword='" + Certificates.PASSWORD + "'";
+    start("a", "b", "c");
+    awaitSettled();
+    String away = follower();
+    stop(away);
+
+    send(follower(), "large", 1, 30, 3 << 20);
+    await()
+        .dontCatchUncaughtExceptions()
+        .atMost(Duration.ofMillis(PATIENCE_MILLIS))
+        .until(() -> nodes.keySet().stream().noneMatch(this::hasStartOfLog));
+    start(away);
+    // With only these two up, nothing is confirmed until the one that was away has all of it.
+    stop(nodes.keySet().stream().filter(name -> !name.equals(away) && !name.equals(leader())).findFirst().orElseThrow());
+    send(away, "large", 31, 31, 10);
+
+    String other = nodes.keySet().stream().filter(name -> !name.equals(away)).findFirst().orElseThrow();
+    stop(other);
+    start(members.names().stream().filter(name -> !name.equals(away) && !name.equals(other)).findFirst().orElseThrow());
+    assertThat(leader()).isEqualTo(away);
+    assertThat(receive(away, "large", 31)).isEqualTo(numbers(1, 31));
+  }
+
+  private boolean hasStartOfLog(String name) {
+    try (Stream<Path> files = Files.walk(members.data(name))) {
+      return files
+          .map(file -> file.getFileName().toString())
+          .anyMatch(file -> file.matches("log_\\d{1,2}-.*") && Integer.parseInt(file.replaceAll("log_|-.*", "")) < 20);
+    } catch (IOException | UncheckedIOException changedMeanwhile) {
+      return true;
+    }
+  }
+}

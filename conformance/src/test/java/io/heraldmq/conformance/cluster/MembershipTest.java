@@ -1,0 +1,45 @@
+package io.heraldmq.conformance.cluster;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.heraldmq.server.Broker;
+import io.heraldmq.server.Cluster.CopyView;
+import io.heraldmq.server.StartException;
+
+class MembershipTest extends ClusterScenarios {
+  @Test
+  void aSingleBrokersDataSeedsAClusterAndOutlivesItsNode() throws Exception {
+    try (var unused = Broker.start(read(members.configOfSingleBroker("a")))) {
+      send("a", "orders", 1, 20, 10);
+    }
+    start("a", "b", "c");
+    send("b", "orders", 21, 40, 10);
+    assertThatThrownBy(() -> nodes.get("b").retire("a")).hasMessageContaining("three nodes");
+
+    members.add("d");
+    start("d");
+    awaitSettled();
+    nodes.get("d").retire("a");
+    awaitView(
+        view ->
+            view.settled()
+                && view.groups().get(0).copies().stream().map(CopyView::node).toList().equals(List.of("b", "c", "d")));
+    stop("a");
+    stop(leader());
+
+    assertThat(receive(follower(), "orders", 40)).isEqualTo(numbers(1, 40));
+    assertThatThrownBy(() -> Broker.start(read(members.configOfSingleBroker("a"))))
+        .isInstanceOf(StartException.class)
+        .hasMessageContaining("node of a cluster");
+  }
+
+  @Test
+  void aNodeRefusesASingleBrokersDataUnlessItFoundsTheCluster() throws Exception {
+    Broker.start(read(members.configOfSingleBroker("b"))).close();
+
+    assertThatThrownBy(() -> start("b")).hasMessageContaining("first <member>");
+  }
+}
