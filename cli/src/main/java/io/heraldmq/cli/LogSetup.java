@@ -29,10 +29,8 @@ public final class LogSetup extends ContextAwareBase implements Configurator {
     Logger root = loggers.getLogger(Logger.ROOT_LOGGER_NAME);
     root.setLevel(Level.toLevel(System.getProperty("herald.log.level"), Level.INFO));
     root.addAppender(console);
-    if (root.getLevel().isGreaterOrEqual(Level.INFO)) {
-      // It warns, with a stack trace, of every retry. Herald says what matters in its own words.
-      loggers.getLogger("org.apache.ratis").setLevel(Level.ERROR);
-    }
+    // It reports every retry, with a stack trace. Herald says what matters in its own words.
+    loggers.getLogger("org.apache.ratis").setLevel(Level.toLevel(System.getProperty("herald.log.raft"), Level.OFF));
     return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
   }
 }

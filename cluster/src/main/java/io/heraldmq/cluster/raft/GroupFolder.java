@@ -51,10 +51,10 @@ public final class GroupFolder {
         Files.createLink(incoming.resolve(file.getFileName()), file);
       }
       try (var store = new Replica(disk, limits)) {
-        new Mark(0, Mark.NO_INDEX, store.lastBatch(), store.journalEnd()).writeTo(disk);
+        new Mark(0, Mark.NO_INDEX, store.lastBatch(), store.journalEnd()).seal(disk);
       }
       settle();
-    } else if (Mark.readFrom(disk()).index() != Mark.NO_INDEX) {
+    } else if (Mark.readFrom(disk(), Mark.SYNCED).index() != Mark.NO_INDEX) {
       throw new StoreDamagedException(
           path + " has lost its Raft log, and no other node has a copy.");
     }
@@ -73,7 +73,7 @@ public final class GroupFolder {
 
   /** Puts a whole incoming store in place, and drops a part of one. It may be repeated. */
   void settle() throws IOException {
-    if (Files.exists(incoming.resolve(Mark.FILE))) {
+    if (Files.exists(incoming.resolve(Mark.SYNCED))) {
       deleteFolder(path);
       Files.move(incoming, path);
       syncParent();
@@ -95,7 +95,7 @@ public final class GroupFolder {
     if (Files.exists(folder)) {
       Disk disk = LocalDisk.durable(folder);
       // First, so that a part of a store never passes for a whole one.
-      disk.delete(Mark.FILE);
+      disk.delete(Mark.SYNCED);
       disk.syncFolder();
       for (String name : disk.list()) {
         disk.delete(name);

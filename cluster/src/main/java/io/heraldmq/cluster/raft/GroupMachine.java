@@ -84,14 +84,22 @@ public final class GroupMachine extends BaseStateMachine {
       owner.onFailure(e);
       throw e;
     }
-    setLastAppliedTermIndex(store.synced().termIndex());
+    setLastAppliedTermIndex(store.base().termIndex());
     getLifeCycle().transition(LifeCycle.State.STARTING);
     getLifeCycle().transition(LifeCycle.State.RUNNING);
   }
 
+  void onLogToBeCutAfter(TermIndex entry) throws IOException {
+    store.moveBase(entry);
+  }
+
+  /**
+   * The store is further than this, and skips what it has. But Ratis can go on from the first entry
+   * of its log only if the snapshot is the entry just before.
+   */
   @Override
   public @Nullable SnapshotInfo getLatestSnapshot() {
-    Mark mark = store.synced();
+    Mark mark = store.base();
     return mark.index() == Mark.NO_INDEX ? null : new Snapshot(mark.termIndex());
   }
 

@@ -33,6 +33,7 @@ public final class GroupStore {
   private Mark applied = new Mark(0, Mark.NO_INDEX, 0, 0);
 
   private volatile Mark synced = applied;
+  private volatile Mark base = applied;
 
   public GroupStore(GroupFolder folder, StoreLimits limits) {
     this.folder = folder;
@@ -43,11 +44,25 @@ public final class GroupStore {
   synchronized void open() throws IOException {
     close();
     folder.settle();
-    applied = Mark.readFrom(folder.disk());
+    applied = Mark.readFrom(folder.disk(), Mark.SYNCED);
+    base = Mark.readFrom(folder.disk(), Mark.BASE);
     synced = applied;
     parts = new Parts();
     Replica.cutJournal(folder.disk(), applied.journalEnd());
     openReplica();
+  }
+
+  Mark base() {
+    return base;
+  }
+
+  /** Call it before the log is cut after this entry, which must not be past {@link #synced}. */
+  synchronized void moveBase(TermIndex entry) throws IOException {
+    if (entry.getIndex() > base.index() && (engine != null || replica != null)) {
+      var next = new Mark(entry.getTerm(), entry.getIndex(), 0, 0);
+      next.writeTo(folder.disk(), Mark.BASE);
+      base = next;
+    }
   }
 
   Mark synced() {
@@ -72,7 +87,7 @@ public final class GroupStore {
   }
 
   synchronized void apply(TermIndex entry, ByteString data) throws IOException {
-    ByteString whole = parts.add(data);
+    ByteString whole = entry.getIndex() > applied.index() ? parts.add(data) : null;
     if (whole == null || (engine == null && replica == null)) {
       return;
     }
@@ -95,7 +110,7 @@ public final class GroupStore {
     applied = new Mark(entry.getTerm(), entry.getIndex(), batch.number(), batch.end());
     if (batch.checkpoint() != null) {
       files.sync();
-      applied.writeTo(folder.disk());
+      applied.writeTo(folder.disk(), Mark.SYNCED);
       synced = applied;
     }
     if (engine == null) {
@@ -109,7 +124,7 @@ public final class GroupStore {
 
   /** For an entry that changes nothing in the store. */
   synchronized void pass(TermIndex entry) {
-    if (!parts.isInsideBatch() && (engine != null || replica != null)) {
+    if (entry.getIndex() > applied.index() && !parts.isInsideBatch() && (engine != null || replica != null)) {
       applied = new Mark(entry.getTerm(), entry.getIndex(), applied.batch(), applied.journalEnd());
     }
   }

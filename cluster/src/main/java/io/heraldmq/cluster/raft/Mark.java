@@ -10,31 +10,40 @@ import java.util.Arrays;
 import org.apache.ratis.server.protocol.TermIndex;
 
 /**
- * How far a store's synced files reach, in the Raft log and in the journal. The store with its mark
- * is what Raft calls a snapshot.
+ * A place in the Raft log, with the last batch and the journal's end there.
  *
  * @param index {@link #NO_INDEX} before the first entry
  */
 public record Mark(long term, long index, long batch, long journalEnd) {
   static final long NO_INDEX = -1;
-  static final String FILE = "raft-mark";
+  /** How far the store's synced files reach. */
+  static final String SYNCED = "raft-mark";
+
+  /** The entry before the first that the Raft log must still have. Only its place there counts. */
+  static final String BASE = "raft-base";
   private static final int FORMAT = 1;
 
-  static Mark readFrom(Disk disk) throws IOException {
-    try (DiskFile file = disk.read(FILE)) {
+  static Mark readFrom(Disk disk, String name) throws IOException {
+    try (DiskFile file = disk.read(name)) {
       String text = new String(file.readFrom(0), UTF_8).strip();
       if (!text.matches(FORMAT + "( -?\\d{1,18}){4}")) {
-        throw new StoreDamagedException(disk.describe(FILE) + " is damaged, or of a newer Herald.");
+        throw new StoreDamagedException(disk.describe(name) + " is damaged, or of a newer Herald.");
       }
       long[] numbers = Arrays.stream(text.split(" ", -1)).mapToLong(Long::parseLong).toArray();
       return new Mark(numbers[1], numbers[2], numbers[3], numbers[4]);
     }
   }
 
-  void writeTo(Disk disk) throws IOException {
+  /** Makes whole a store that has no Raft log before this place. */
+  void seal(Disk disk) throws IOException {
+    writeTo(disk, BASE);
+    writeTo(disk, SYNCED);
+  }
+
+  void writeTo(Disk disk, String name) throws IOException {
     byte[] bytes =
         (FORMAT + " " + term + " " + index + " " + batch + " " + journalEnd + "\n").getBytes(UTF_8);
-    disk.writeWhole(FILE, file -> file.write(0, bytes, bytes.length));
+    disk.writeWhole(name, file -> file.write(0, bytes, bytes.length));
   }
 
   TermIndex termIndex() {

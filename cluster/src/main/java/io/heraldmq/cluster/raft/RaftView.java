@@ -23,6 +23,7 @@ import org.apache.ratis.protocol.SetConfigurationRequest;
 import org.apache.ratis.protocol.TransferLeadershipRequest;
 import org.apache.ratis.server.RaftConfiguration;
 import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.protocol.TermIndex;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
 
 /** One Raft group, as this node sees it and may change it. */
@@ -138,12 +139,17 @@ public final class RaftView {
         }
       }
     }
-    long needless = ((GroupMachine) division.getStateMachine()).lastNeedlessIndex();
+    var machine = (GroupMachine) division.getStateMachine();
+    long needless = machine.lastNeedlessIndex();
     long bytesAfter = 0;
     for (Map.Entry<Long, Long> segment : bytesByLastIndex.descendingMap().entrySet()) {
       long last = segment.getKey();
       if (last <= needless && (bytesAfter >= KEPT_BYTES || appliedIndex() - last >= KEPT_ENTRIES)) {
-        var unused = division.getRaftLog().purge(last);
+        TermIndex entry = division.getRaftLog().getTermIndex(last);
+        if (entry != null) {
+          machine.onLogToBeCutAfter(entry);
+          var unused = division.getRaftLog().purge(last);
+        }
         return;
       }
       bytesAfter += segment.getValue();

@@ -42,7 +42,7 @@ public final class Transfer {
       }
     }
     disk.syncFolder();
-    mark.writeTo(disk);
+    mark.seal(disk);
     return mark;
   }
 }

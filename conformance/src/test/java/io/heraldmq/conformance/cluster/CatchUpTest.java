@@ -15,15 +15,13 @@ import io.heraldmq.conformance.security.Certificates;
 
 class CatchUpTest extends ClusterScenarios {
   @Test
-  void aNodeThatMissedMoreThanTheLogKeepsGetsACopyOverTls() throws Exception {
-    new Certificates(home).generate("cluster");
-    members.attributes = "keyStore='cluster.p12' keyStorePassword='" + Certificates.PASSWORD + "'";
+  void aNodeThatMissedMoreThanTheLogKeepsGetsACopy() throws Exception {
     start("a", "b", "c");
     awaitSettled();
     String away = follower();
     stop(away);
 
-    send(follower(), "large", 1, 30, 3 << 20);
+    send(leader(), "large", 1, 30, 3 << 20);
     await()
         .dontCatchUncaughtExceptions()
         .atMost(Duration.ofMillis(PATIENCE_MILLIS))
@@ -33,11 +31,22 @@ class CatchUpTest extends ClusterScenarios {
     stop(nodes.keySet().stream().filter(name -> !name.equals(away) && !name.equals(leader())).findFirst().orElseThrow());
     send(away, "large", 31, 31, 10);
 
+    awaitMarkAfterCopy(away);
+
     String other = nodes.keySet().stream().filter(name -> !name.equals(away)).findFirst().orElseThrow();
     stop(other);
     start(members.names().stream().filter(name -> !name.equals(away) && !name.equals(other)).findFirst().orElseThrow());
     assertThat(leader()).isEqualTo(away);
     assertThat(receive(away, "large", 31)).isEqualTo(numbers(1, 31));
+  }
+
+  /** The node that stopped is then just at the start of this one's log, and behind its store. */
+  private void awaitMarkAfterCopy(String name) {
+    Path store = members.data(name).resolve("localhost/KahaDB/herald/group-0");
+    await()
+        .dontCatchUncaughtExceptions()
+        .atMost(Duration.ofMillis(PATIENCE_MILLIS))
+        .until(() -> Files.mismatch(store.resolve("raft-mark"), store.resolve("raft-base")) >= 0);
   }
 
   private boolean hasStartOfLog(String name) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.heraldmq.server.Broker;
+import io.heraldmq.conformance.security.Certificates;
 import io.heraldmq.server.Cluster.CopyView;
 import io.heraldmq.server.StartException;
 
@@ -15,6 +16,8 @@ class MembershipTest extends ClusterScenarios {
     try (var unused = Broker.start(read(members.configOfSingleBroker("a")))) {
       send("a", "orders", 1, 20, 10);
     }
+    new Certificates(home).generate("cluster");
+    members.attributes = "keyStore='cluster.p12' keyStorePassword='" + Certificates.PASSWORD + "'";
     start("a", "b", "c");
     send("b", "orders", 21, 40, 10);
     assertThatThrownBy(() -> nodes.get("b").retire("a")).hasMessageContaining("three nodes");
