@@ -6,6 +6,7 @@ import io.heraldmq.engine.Controls;
 import io.heraldmq.engine.Engine;
 import io.heraldmq.engine.Searches;
 import io.heraldmq.engine.Snapshots;
+import io.heraldmq.engine.view.BridgeView;
 import io.heraldmq.engine.view.BrokerView;
 import io.heraldmq.engine.view.ConnectionView;
 import io.heraldmq.engine.view.ConsumerView;
@@ -123,6 +124,10 @@ public final class Admin {
 
   public List<ProducerView> producers() {
     return calls.call(snapshots::producers);
+  }
+
+  public List<BridgeView> bridges() {
+    return calls.call(snapshots::bridges);
   }
 
   public List<TransactionView> transactions() {

@@ -7,6 +7,7 @@ import io.heraldmq.admin.Caller;
 import io.heraldmq.admin.Changes;
 import io.heraldmq.admin.json.Fields;
 import io.heraldmq.admin.json.Json;
+import io.heraldmq.engine.view.BridgeView;
 import io.heraldmq.engine.view.ConnectionView;
 import io.heraldmq.engine.view.ConsumerView;
 import io.heraldmq.engine.view.ProducerView;
@@ -27,6 +28,7 @@ final class BrokerEndpoints {
         "/connections",
         call -> list(call, ConnectionView.class, call.admin().connections(), "clientId"));
     api.add("DELETE", "/connections/{id}", BrokerEndpoints::disconnect);
+    api.get("/bridges", call -> list(call, BridgeView.class, call.admin().bridges(), "name"));
     api.get("/consumers", BrokerEndpoints::consumers);
     api.get("/producers", call -> list(call, ProducerView.class, call.admin().producers(), "id"));
     api.get(

@@ -505,6 +505,22 @@ paths:
             application/json:
               schema: {type: object, properties: {total: {type: integer}, items: {type: array, items: {$ref: "#/components/schemas/Transaction"}}}}
         default: {$ref: "#/components/responses/Refused"}
+  /bridges:
+    get:
+      summary: List the bridges to other brokers, up or down
+      parameters:
+        - $ref: "#/components/parameters/search"
+        - $ref: "#/components/parameters/sort"
+        - $ref: "#/components/parameters/order"
+        - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema: {type: object, properties: {total: {type: integer}, items: {type: array, items: {$ref: "#/components/schemas/Bridge"}}}}
+        default: {$ref: "#/components/responses/Refused"}
   /trace:
     get:
       summary: What became of a message
@@ -846,6 +862,25 @@ components:
         ageMillis: {type: integer}
         sends: {type: integer}
         acknowledgements: {type: integer}
+    Bridge:
+      description: Its counts of messages start again with each connection.
+      type: object
+      properties:
+        name: {type: string}
+        connected: {type: boolean}
+        sends: {type: boolean}
+        receives: {type: boolean}
+        address: {type: [string, "null"]}
+        remoteBrokerName: {type: [string, "null"]}
+        connectionId: {type: [string, "null"]}
+        exactlyOnce: {type: boolean}
+        sinceMillis: {type: integer}
+        consumers: {type: integer}
+        forwarded: {type: integer}
+        received: {type: integer}
+        inFlight: {type: integer}
+        inDoubt: {type: integer}
+        problem: {type: [string, "null"]}
     Diagnosis:
       description: With no cause, the summary says that the queue is empty or moving.
       type: object

@@ -58,6 +58,7 @@ class OpenApiTest {
     "Connection, ConnectionView",
     "Consumer, ConsumerView",
     "Producer, ProducerView",
+    "Bridge, BridgeView",
     "Transaction, TransactionView",
     "Diagnosis, Diagnosis",
     "Cause, Diagnosis$Cause",
