@@ -282,6 +282,16 @@ public final class Client {
         id, () -> perform(receipt, () -> core.transactions.commit(id, onePhase, this)));
   }
 
+  /** In one phase. {@code along} runs only if the transaction commits, and is durable with it. */
+  public void commitWith(TransactionId id, Request along, Receipt receipt) {
+    Request both =
+        () -> {
+          core.transactions.commit(id, true, this);
+          along.run();
+        };
+    sends.afterThoseIn(id, () -> perform(receipt, both));
+  }
+
   public void rollback(TransactionId id) throws Refusal {
     core.transactions.rollback(id, this);
   }
@@ -407,7 +417,7 @@ public final class Client {
   void answer(Receipt receipt, @Nullable Refusal refusal) {
     long after = receipt.wish() == Receipt.Wish.REPLY ? gate : 0;
     if (refusal != null) {
-      outbox.add(after, () -> receipt.refuse(refusal));
+      outbox.addRefusal(after, receipt, refusal);
     } else if (receipt.wish() != Receipt.Wish.NONE) {
       outbox.add(after, receipt::confirm);
     }

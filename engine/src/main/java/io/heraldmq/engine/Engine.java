@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import io.heraldmq.engine.advisory.Origin;
 import io.heraldmq.engine.config.BridgeRules;
 import io.heraldmq.engine.config.EngineConfig;
+import io.heraldmq.engine.config.Grants;
 import io.heraldmq.engine.config.Identity;
 import io.heraldmq.engine.event.Event;
 import io.heraldmq.engine.event.EventType;
 import io.heraldmq.message.ConnectionDetails;
+import io.heraldmq.message.Destination;
 import java.io.IOException;
 import java.util.stream.Stream;
 
@@ -107,6 +109,12 @@ public final class Engine {
   /** Shows a bridge as down to operators, until the outage is ended. */
   public Outage beginOutage(BridgeRules rules, boolean duplex) {
     return core.links.beginOutage(rules, duplex);
+  }
+
+  /** For what is guarded by a destination's grants, but kept outside the engine. */
+  public void checkRight(Identity identity, Grants.Right right, Destination destination)
+      throws Refusal {
+    new Access(core, identity).check(right, destination);
   }
 
   public Snapshots newSnapshots() {

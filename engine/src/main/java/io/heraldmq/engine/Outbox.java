@@ -9,6 +9,9 @@ final class Outbox extends Turns.Task {
   /** Only a client that asks and asks but never reads gets here. */
   private static final int MOST_ITEMS = 1 << 18;
 
+  /** A refusal quotes its request, so their number alone would not bound their memory. */
+  private static final long MOST_REFUSAL_CHARS = 16 << 20;
+
   interface Item {
     long gate();
 
@@ -34,6 +37,7 @@ final class Outbox extends Turns.Task {
   private final Peer peer;
   private final ArrayDeque<Item> items = new ArrayDeque<>();
   private long bytes;
+  private long refusalChars;
   private boolean awaitingCommit;
   private boolean ranOutOfRoom;
 
@@ -61,12 +65,24 @@ final class Outbox extends Turns.Task {
     add(new Notice(gate, write));
   }
 
+  void addRefusal(long gate, Receipt receipt, Refusal refusal) {
+    int chars = String.valueOf(refusal.getMessage()).length();
+    refusalChars += chars;
+    add(
+        gate,
+        () -> {
+          refusalChars -= chars;
+          receipt.refuse(refusal);
+        });
+  }
+
   boolean isOverrun() {
-    return items.size() > MOST_ITEMS;
+    return items.size() > MOST_ITEMS || refusalChars > MOST_REFUSAL_CHARS;
   }
 
   void clear() {
     items.clear();
+    refusalChars = 0;
     count(-bytes);
   }
 

@@ -215,12 +215,6 @@ final class Sends {
         client.perform(send.receipt(), client::awaitEverything);
         return true;
       }
-      // The stock client cannot read such a name back, and would lose its connection at each
-      // delivery.
-      if (isBlank(message.replyTo()) || isBlank(message.originalDestination())) {
-        throw new Refusal(
-            Refusal.Kind.INVALID_MESSAGE, "The message names a destination that has no name");
-      }
       Message stamped = Intake.stamp(core, message, client.access.identity(), send.transaction());
       Service service = core.serviceAt(message.destination());
       if (service != null) {
@@ -257,10 +251,6 @@ final class Sends {
     return send.served().isEmpty()
         ? legs
         : legs.stream().filter(leg -> !send.served().contains(leg.place().name)).toList();
-  }
-
-  private static boolean isBlank(@Nullable Destination destination) {
-    return destination != null && destination.name().isBlank();
   }
 
   private void accept(
