@@ -135,6 +135,49 @@
               <outputFile>${project.build.directory}/herald.classpath</outputFile>
             </configuration>
           </execution>
+          <!-- What ActiveMQ Classic needs beyond the tests' class path, which it stays off. -->
+          <execution>
+            <id>classic</id>
+            <phase>generate-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/classic</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.activemq</groupId>
+                  <artifactId>activemq-broker</artifactId>
+                  <version>${activemq.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.activemq</groupId>
+                  <artifactId>activemq-kahadb-store</artifactId>
+                  <version>${activemq.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.activemq.protobuf</groupId>
+                  <artifactId>activemq-protobuf</artifactId>
+                  <version>${activemq.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.activemq</groupId>
+                  <artifactId>activemq-spring</artifactId>
+                  <version>${activemq.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.xbean</groupId>
+                  <artifactId>xbean-spring</artifactId>
+                  <version>4.31</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>jakarta.annotation</groupId>
+                  <artifactId>jakarta.annotation-api</artifactId>
+                  <version>3.0.0</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
           <execution>
             <id>old-client</id>
             <phase>generate-test-resources</phase>

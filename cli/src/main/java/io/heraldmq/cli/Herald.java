@@ -23,6 +23,7 @@ import picocli.CommandLine.ScopeType;
       HashPasswordCommand.class,
       SendCommand.class,
       ReceiveCommand.class,
+      MigrateCommand.class,
       HelpCommand.class,
     })
 public final class Herald {

@@ -71,7 +71,9 @@ public final class ChildJvm implements Run {
 
   static ChildJvm classic(Path config, List<String> options, Path log) throws IOException {
     var program = List.of(StartClassic.class.getName(), config.toString());
-    return new ChildJvm(List.of(), options, System.getProperty("java.class.path"), program, log);
+    String classPath =
+        System.getProperty("java.class.path") + File.pathSeparator + "target/classic/*";
+    return new ChildJvm(List.of(), options, classPath, program, log);
   }
 
   int awaitExit() throws InterruptedException {

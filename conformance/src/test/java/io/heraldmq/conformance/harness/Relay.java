@@ -1,5 +1,7 @@
 package io.heraldmq.conformance.harness;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -14,6 +16,7 @@ public final class Relay implements AutoCloseable {
 
   private final ServerSocket listener = new ServerSocket(0, 50, LOOPBACK);
   private final List<Link> links = new CopyOnWriteArrayList<>();
+  private volatile String trigger;
 
   public Relay(int brokerPort) throws IOException {
     inBackground(
@@ -53,6 +56,17 @@ public final class Relay implements AutoCloseable {
     links.forEach(link -> link.losesRequests = true);
   }
 
+  /**
+   * On a later connection, loses all that its client sends once this text has passed either way.
+   */
+  public void loseRequestsOnceItSees(String text) {
+    trigger = text;
+  }
+
+  public boolean isLosingRequests() {
+    return links.stream().anyMatch(link -> link.losesRequests);
+  }
+
   /** Stops reading from the broker on the open connections, as a suspended client does. */
   public void freeze() {
     links.forEach(link -> link.thawed = new CompletableFuture<>());
@@ -72,6 +86,7 @@ public final class Relay implements AutoCloseable {
   private void join(Socket client, int brokerPort) throws IOException {
     try {
       var link = new Link(client, new Socket(LOOPBACK, brokerPort));
+      link.trigger = trigger;
       links.add(link);
       inBackground(() -> link.carry(link.client, link.broker));
       inBackground(() -> link.carry(link.broker, link.client));
@@ -104,6 +119,7 @@ public final class Relay implements AutoCloseable {
     volatile boolean losesReplies;
     volatile boolean losesRequests;
     volatile boolean halfOpen;
+    volatile String trigger;
     volatile CompletableFuture<?> thawed = CompletableFuture.completedFuture(null);
 
     Link(Socket client, Socket broker) throws IOException {
@@ -119,6 +135,9 @@ public final class Relay implements AutoCloseable {
         for (int length; (length = from.getInputStream().read(buffer)) >= 0; ) {
           if (from == broker) {
             thawed.join();
+          }
+          if (trigger != null && new String(buffer, 0, length, ISO_8859_1).contains(trigger)) {
+            losesRequests = true;
           }
           if (!(from == client ? losesRequests : losesReplies)) {
             to.getOutputStream().write(buffer, 0, length);
