@@ -4,6 +4,7 @@ import io.heraldmq.admin.api.Api;
 import io.heraldmq.admin.api.Health;
 import io.heraldmq.protocols.http.HttpPort;
 import io.heraldmq.server.Broker;
+import io.heraldmq.server.Cluster;
 import io.heraldmq.server.config.BrokerConfig;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Administration {
   private volatile @Nullable Admin admin;
+  private volatile @Nullable Cluster cluster;
 
   /** Its routes last as long as the port. */
   public Administration(@Nullable HttpPort port) {
@@ -31,6 +33,16 @@ public final class Administration {
     return attached;
   }
 
+  /** This process is a node of that cluster. */
+  public void attach(Cluster joined) {
+    cluster = joined;
+  }
+
+  /** Empty on a single broker. */
+  public Optional<Cluster> cluster() {
+    return Optional.ofNullable(cluster);
+  }
+
   /** Empty while no broker is serving. */
   public Optional<Admin> find() {
     return Optional.ofNullable(admin);
@@ -43,7 +55,23 @@ public final class Administration {
             () ->
                 new AdminException(
                     AdminException.Kind.UNAVAILABLE,
-                    "This broker is not serving: it is starting, standing by or stopping"));
+                    cluster()
+                        .map(Administration::whoLeads)
+                        .orElse(
+                            "This broker is not serving: it is starting, standing by or stopping")));
+  }
+
+  private static String whoLeads(Cluster cluster) {
+    Cluster.View view = cluster.view();
+    return view.nodes().stream()
+        .filter(node -> node.name().equals(view.groups().get(0).leader()))
+        .map(
+            node ->
+                "Ask the leader, node "
+                    + node.name()
+                    + (node.httpUrl() == null ? "" : ", at " + node.httpUrl()))
+        .findFirst()
+        .orElse("The cluster has no leader at present");
   }
 
   /** May run on the engine's thread, so it must not wait for the engine. */

@@ -20,12 +20,16 @@ public record Caller(Identity identity, String address) {
 
   /** The only way to an {@link Operator}, so that no change can miss the check. */
   Operator asOperator() {
+    checkAdmin();
+    return new Operator(identity.name(), address);
+  }
+
+  public void checkAdmin() {
     if (!isAdmin()) {
       throw new AdminException(
           AdminException.Kind.FORBIDDEN,
           "Changes need a user in the group %s, which %s is not"
               .formatted(ADMINS, identity.name()));
     }
-    return new Operator(identity.name(), address);
   }
 }

@@ -30,7 +30,9 @@ public final class LogSetup extends ContextAwareBase implements Configurator {
     root.setLevel(Level.toLevel(System.getProperty("herald.log.level"), Level.INFO));
     root.addAppender(console);
     // It reports every retry, with a stack trace. Herald says what matters in its own words.
-    loggers.getLogger("org.apache.ratis").setLevel(Level.toLevel(System.getProperty("herald.log.raft"), Level.OFF));
+    loggers
+        .getLogger("org.apache.ratis")
+        .setLevel(Level.toLevel(System.getProperty("herald.log.raft"), Level.OFF));
     return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
   }
 }

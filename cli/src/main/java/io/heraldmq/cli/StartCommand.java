@@ -6,6 +6,7 @@ import io.heraldmq.protocols.http.HttpAddress;
 import io.heraldmq.protocols.http.HttpPort;
 import io.heraldmq.server.Broker;
 import io.heraldmq.server.BrokerHttp;
+import io.heraldmq.server.Cluster;
 import io.heraldmq.server.Service;
 import io.heraldmq.server.StartException;
 import io.heraldmq.server.config.BrokerConfig;
@@ -72,6 +73,8 @@ final class StartCommand implements Callable<Integer> {
       started.complete(service);
       if (service instanceof Broker broker) {
         administration.attach(broker, config);
+      } else if (service instanceof Cluster cluster) {
+        administration.attach(cluster);
       }
       return service.awaitStop().isPresent() ? 1 : 0;
     } catch (StartException e) {

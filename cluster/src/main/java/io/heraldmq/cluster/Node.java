@@ -144,8 +144,9 @@ public final class Node implements Service, Cluster {
   }
 
   @Override
-  public void retire(String node) {
+  public void retire(String node, String byWhom) {
     roster.retire(node, System.currentTimeMillis());
+    LOG.info("{} has removed node {} from the cluster", byWhom, node);
     speak(true);
   }
 

@@ -47,5 +47,5 @@ public interface Cluster {
    *
    * @throws IllegalArgumentException with words for the operator
    */
-  void retire(String node);
+  void retire(String node, String byWhom);
 }

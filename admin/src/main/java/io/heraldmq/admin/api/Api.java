@@ -39,6 +39,7 @@ public final class Api {
     DestinationEndpoints.addTo(this);
     MessageEndpoints.addTo(this);
     JobEndpoints.addTo(this);
+    ClusterEndpoints.addTo(this, administration);
     new EventEndpoints(port.workers()).addTo(this);
     get("/queues/{name}/export", call -> new Export(call, port.workers()).start());
     add("POST", "/queues/{name}/import", call -> new Import(call).start(), Route::streamingBody);

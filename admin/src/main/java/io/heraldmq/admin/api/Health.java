@@ -10,6 +10,7 @@ import io.heraldmq.protocols.http.Response;
 import io.heraldmq.protocols.http.Route;
 import io.heraldmq.protocols.http.Router;
 import java.util.Locale;
+import java.util.Optional;
 
 /** Answers probes. They need no login, so they tell nothing but one word. */
 public final class Health {
@@ -33,7 +34,7 @@ public final class Health {
   }
 
   private void answer(Exchange exchange, boolean standbyWillDo) {
-    Status status = administration.find().map(Health::statusOf).orElse(Status.STANDBY);
+    Status status = status();
     boolean good =
         switch (status) {
           case UP, FULL -> true;
@@ -42,6 +43,19 @@ public final class Health {
         };
     String json = "{\"status\":\"" + status.name().toLowerCase(Locale.ROOT) + "\"}\n";
     var unused = exchange.respond(Response.of(good ? 200 : 503, Call.JSON, json.getBytes(UTF_8)));
+  }
+
+  /** Every node of a cluster takes clients, as long as each group has a leader. */
+  private Status status() {
+    Optional<Boolean> available =
+        administration.cluster().map(cluster -> cluster.view().available());
+    if (!available.orElse(true)) {
+      return Status.STANDBY;
+    }
+    return administration
+        .find()
+        .map(Health::statusOf)
+        .orElse(available.isPresent() ? Status.UP : Status.STANDBY);
   }
 
   private static Status statusOf(Admin admin) {

@@ -399,6 +399,24 @@ paths:
         "200": {$ref: "#/components/responses/JobEnded"}
         "202": {$ref: "#/components/responses/JobRunning"}
         default: {$ref: "#/components/responses/Refused"}
+  /cluster:
+    get:
+      summary: The nodes, groups and shards, as this node sees them. Every node answers it; a single broker gives 404.
+      responses:
+        "200":
+          description: The cluster
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Cluster"}
+        default: {$ref: "#/components/responses/Refused"}
+  /cluster/nodes/{name}:
+    delete:
+      summary: Remove a node for good. Its groups then move to the others.
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      responses:
+        "204": {description: The node is retired}
+        default: {$ref: "#/components/responses/Refused"}
   /subscriptions:
     get:
       summary: List the topic subscriptions
@@ -728,6 +746,48 @@ components:
         history: {type: boolean}
         userName: {type: [string, "null"]}
         admin: {type: boolean}
+    Cluster:
+      type: object
+      properties:
+        node: {type: string, description: The node that answers}
+        available: {type: boolean, description: Every group has a leader}
+        settled: {type: boolean, description: Every copy is also up and where it belongs}
+        nodes:
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              address: {type: string}
+              up: {type: boolean}
+              retired: {type: boolean}
+              urls: {type: array, items: {type: string}}
+              httpUrl: {type: [string, "null"]}
+              problem: {type: [string, "null"]}
+        groups:
+          type: array
+          items:
+            type: object
+            properties:
+              number: {type: integer}
+              leader: {type: [string, "null"]}
+              term: {type: integer}
+              copies:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    node: {type: string}
+                    state: {enum: [leader, follower, joining, leaving, down]}
+                    lag: {type: [integer, "null"], description: Entries of the log behind the leader}
+        shards:
+          type: array
+          items:
+            type: object
+            properties:
+              queue: {type: string}
+              group: {type: integer}
+              messages: {type: integer}
     Broker:
       description: The running totals include destinations that have since been removed.
       type: object

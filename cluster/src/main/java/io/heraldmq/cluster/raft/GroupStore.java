@@ -124,7 +124,9 @@ public final class GroupStore {
 
   /** For an entry that changes nothing in the store. */
   synchronized void pass(TermIndex entry) {
-    if (entry.getIndex() > applied.index() && !parts.isInsideBatch() && (engine != null || replica != null)) {
+    if (entry.getIndex() > applied.index()
+        && !parts.isInsideBatch()
+        && (engine != null || replica != null)) {
       applied = new Mark(entry.getTerm(), entry.getIndex(), applied.batch(), applied.journalEnd());
     }
   }

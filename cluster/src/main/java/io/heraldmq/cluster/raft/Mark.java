@@ -16,11 +16,13 @@ import org.apache.ratis.server.protocol.TermIndex;
  */
 public record Mark(long term, long index, long batch, long journalEnd) {
   static final long NO_INDEX = -1;
+
   /** How far the store's synced files reach. */
   static final String SYNCED = "raft-mark";
 
   /** The entry before the first that the Raft log must still have. Only its place there counts. */
   static final String BASE = "raft-base";
+
   private static final int FORMAT = 1;
 
   static Mark readFrom(Disk disk, String name) throws IOException {

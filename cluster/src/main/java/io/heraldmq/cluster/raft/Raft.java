@@ -1,8 +1,5 @@
 package io.heraldmq.cluster.raft;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
-
 import io.heraldmq.server.config.ClusterConfig;
 import io.heraldmq.server.config.ClusterConfig.Member;
 import java.io.Closeable;
@@ -10,8 +7,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import javax.net.ssl.TrustManager;
@@ -34,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class Raft implements Closeable {
   final RaftServer server;
   final ClientId clientId = ClientId.randomId();
+
   /** Ratis shows a group before it is fit to be asked anything. */
   private final Map<Integer, RaftView> open = new ConcurrentHashMap<>();
 

@@ -22,6 +22,7 @@ class ModuleDependenciesTest {
       List.of(
           "cli",
           "admin",
+          "cluster",
           "server",
           "protocols",
           "engine",

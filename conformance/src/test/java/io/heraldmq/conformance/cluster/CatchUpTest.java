@@ -1,17 +1,15 @@
 package io.heraldmq.conformance.cluster;
 
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.awaitility.Awaitility.await;
 
-import io.heraldmq.conformance.security.Certificates;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 class CatchUpTest extends ClusterScenarios {
   @Test
@@ -28,14 +26,23 @@ class CatchUpTest extends ClusterScenarios {
         .until(() -> nodes.keySet().stream().noneMatch(this::hasStartOfLog));
     start(away);
     // With only these two up, nothing is confirmed until the one that was away has all of it.
-    stop(nodes.keySet().stream().filter(name -> !name.equals(away) && !name.equals(leader())).findFirst().orElseThrow());
+    stop(
+        nodes.keySet().stream()
+            .filter(name -> !name.equals(away) && !name.equals(leader()))
+            .findFirst()
+            .orElseThrow());
     send(away, "large", 31, 31, 10);
 
     awaitMarkAfterCopy(away);
 
-    String other = nodes.keySet().stream().filter(name -> !name.equals(away)).findFirst().orElseThrow();
+    String other =
+        nodes.keySet().stream().filter(name -> !name.equals(away)).findFirst().orElseThrow();
     stop(other);
-    start(members.names().stream().filter(name -> !name.equals(away) && !name.equals(other)).findFirst().orElseThrow());
+    start(
+        members.names().stream()
+            .filter(name -> !name.equals(away) && !name.equals(other))
+            .findFirst()
+            .orElseThrow());
     assertThat(leader()).isEqualTo(away);
     assertThat(receive(away, "large", 31)).isEqualTo(numbers(1, 31));
   }
@@ -53,7 +60,10 @@ class CatchUpTest extends ClusterScenarios {
     try (Stream<Path> files = Files.walk(members.data(name))) {
       return files
           .map(file -> file.getFileName().toString())
-          .anyMatch(file -> file.matches("log_\\d{1,2}-.*") && Integer.parseInt(file.replaceAll("log_|-.*", "")) < 20);
+          .anyMatch(
+              file ->
+                  file.matches("log_\\d{1,2}-.*")
+                      && Integer.parseInt(file.replaceAll("log_|-.*", "")) < 20);
     } catch (IOException | UncheckedIOException changedMeanwhile) {
       return true;
     }

@@ -1,23 +1,9 @@
 package io.heraldmq.conformance.cluster;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.function.Predicate;
-import org.junit.jupiter.api.io.TempDir;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.awaitility.Awaitility.await;
 
 import io.heraldmq.cluster.Node;
-import java.util.Properties;
 import io.heraldmq.server.Cluster;
 import io.heraldmq.server.config.BrokerConfig;
 import io.heraldmq.server.config.ConfigReader;
@@ -27,7 +13,20 @@ import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.apache.activemq.ActiveMQConnectionFactory;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Nodes in this JVM, which each scenario starts itself. */
 abstract class ClusterScenarios {
@@ -79,7 +78,10 @@ abstract class ClusterScenarios {
         view ->
             view.settled()
                 && nodes.keySet().stream()
-                    .allMatch(name -> view.nodes().stream().anyMatch(node -> node.up() && node.name().equals(name))));
+                    .allMatch(
+                        name ->
+                            view.nodes().stream()
+                                .anyMatch(node -> node.up() && node.name().equals(name))));
   }
 
   String leader() {

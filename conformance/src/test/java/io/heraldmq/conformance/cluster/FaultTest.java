@@ -1,29 +1,29 @@
 package io.heraldmq.conformance.cluster;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import java.util.Collections;
-import java.util.Comparator;
-import java.time.Duration;
-import java.util.EnumMap;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.Random;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.awaitility.Awaitility.await;
 
 import io.heraldmq.conformance.harness.ChildJvm;
 import io.heraldmq.conformance.security.Certificates;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Three processes under load, and one fault after another. {@code -Dfaults} says how many, and
@@ -60,18 +60,24 @@ class FaultTest {
     ledger = new Ledger(members.failoverUrl());
     ledger.awaitProgress();
 
-    int kinds = network == null ? Fault.CUT_OFF_LEADER.ordinal() : Fault.values().length;
+    List<Fault> kinds =
+        Stream.of(Fault.values())
+            .filter(kind -> network != null || !kind.name().startsWith("CUT"))
+            .toList();
     var random = new Random(Long.getLong("seed", 1));
     for (int count = 0; count < Integer.getInteger("faults", 3); count++) {
-      Fault fault = Fault.values()[count < kinds ? count : random.nextInt(kinds)];
+      Fault fault = kinds.get(count < kinds.size() ? count : random.nextInt(kinds.size()));
       ledger.takeLongestSend();
       cause(fault, random);
       ledger.awaitProgress();
-      longestSends.computeIfAbsent(fault, key -> new ArrayList<>()).add(ledger.takeLongestSend().toMillis());
+      longestSends
+          .computeIfAbsent(fault, key -> new ArrayList<>())
+          .add(ledger.takeLongestSend().toMillis());
     }
 
     System.out.println(ledger.check());
-    longestSends.forEach((fault, millis) -> System.out.println("Longest send in ms, " + fault + ": " + millis));
+    longestSends.forEach(
+        (fault, millis) -> System.out.println("Longest send in ms, " + fault + ": " + millis));
   }
 
   @AfterEach
@@ -94,7 +100,8 @@ class FaultTest {
     if (Boolean.getBoolean("partitions")) {
       network = new Namespaces();
       new Certificates(home).generate("cluster");
-      members.attributes = "keyStore='cluster.p12' keyStorePassword='" + Certificates.PASSWORD + "'";
+      members.attributes =
+          "keyStore='cluster.p12' keyStorePassword='" + Certificates.PASSWORD + "'";
       for (String name : List.of("a", "b", "c")) {
         members.add(name, network.add(name));
       }
@@ -155,7 +162,9 @@ class FaultTest {
       members.wipe(name);
     }
     launch(name);
-    until(name + " is back", () -> count(name, "is listening") > starts && (!wiped || countAll(added) > additions));
+    until(
+        name + " is back",
+        () -> count(name, "is listening") > starts && (!wiped || countAll(added) > additions));
   }
 
   private void launch(String name) throws IOException {
@@ -168,7 +177,11 @@ class FaultTest {
     return Collections.max(
         members.names(),
         Comparator.comparing(
-            name -> log(name).lines().filter(line -> line.contains(LEADS)).reduce("", (earlier, later) -> later)));
+            name ->
+                log(name)
+                    .lines()
+                    .filter(line -> line.contains(LEADS))
+                    .reduce("", (earlier, later) -> later)));
   }
 
   private long countAll(String text) {
@@ -188,10 +201,12 @@ class FaultTest {
   }
 
   private static void signal(String name, ChildJvm process) throws Exception {
-    assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start().waitFor()).isZero();
+    assertThat(
+            new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start().waitFor())
+        .isZero();
   }
 
   private static void until(String what, Callable<Boolean> condition) {
-    await(what).dontCatchUncaughtExceptions().atMost(Duration.ofSeconds(120)).until(condition);
+    await(what).dontCatchUncaughtExceptions().atMost(Duration.ofMinutes(2)).until(condition);
   }
 }

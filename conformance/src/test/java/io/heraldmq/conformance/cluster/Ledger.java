@@ -1,23 +1,6 @@
 package io.heraldmq.conformance.cluster;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.Callable;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Set;
-import java.util.concurrent.TimeUnit;
-import java.util.TreeSet;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.awaitility.Awaitility.await;
 
 import jakarta.jms.Connection;
@@ -26,12 +9,28 @@ import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.activemq.ActiveMQConnectionFactory;
 
 /** Stock clients that work without a pause, and keep a record of all that they are told. */
 final class Ledger implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofSeconds(120);
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
   private static final int BATCH = 5;
   private static final String BODY = "x".repeat(500);
 
@@ -102,11 +101,19 @@ final class Ledger implements AutoCloseable {
     assertThat(drain("kept")).isEqualTo(IntStream.rangeClosed(1, kept.get()).boxed().toList());
 
     List<Integer> stored = drain("batches");
-    Set<Integer> present = stored.stream().map(number -> number / BATCH).collect(Collectors.toCollection(TreeSet::new));
-    assertThat(present.containsAll(batchesConfirmed)).as("every confirmed commit is there").isTrue();
+    Set<Integer> present =
+        stored.stream()
+            .map(number -> number / BATCH)
+            .collect(Collectors.toCollection(TreeSet::new));
+    assertThat(present.containsAll(batchesConfirmed))
+        .as("every confirmed commit is there")
+        .isTrue();
     assertThat(stored)
         .as("whole transactions, once each and in order")
-        .isEqualTo(present.stream().flatMap(batch -> IntStream.range(batch * BATCH, (batch + 1) * BATCH).boxed()).toList());
+        .isEqualTo(
+            present.stream()
+                .flatMap(batch -> IntStream.range(batch * BATCH, (batch + 1) * BATCH).boxed())
+                .toList());
     return "%d sends and %d commits confirmed, %d flagged repeats"
         .formatted(kept.get() + live.get(), batchesConfirmed.size(), receipts.size() - live.get());
   }

@@ -1,17 +1,16 @@
 package io.heraldmq.conformance.cluster;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.nio.file.Files;
+import io.heraldmq.conformance.harness.Port;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-
-import io.heraldmq.conformance.harness.Port;
 
 /** The addresses and folders of a test cluster's nodes, and the config of each. */
 final class Members implements AutoCloseable {
@@ -31,7 +30,9 @@ final class Members implements AutoCloseable {
     for (String name : names) {
       List<Port> three = Port.reserveInARow(3);
       ports.addAll(three);
-      add(name, new Address("127.0.0.1", three.get(0).number(), "127.0.0.1", three.get(1).number()));
+      add(
+          name,
+          new Address("127.0.0.1", three.get(0).number(), "127.0.0.1", three.get(1).number()));
     }
   }
 
@@ -55,7 +56,9 @@ final class Members implements AutoCloseable {
             name ->
                 url(name)
                     + "?wireFormat.maxInactivityDuration=2000&wireFormat.maxInactivityDurationInitalDelay=2000")
-        .collect(Collectors.joining(",", "failover:(", ")?maxReconnectDelay=500&jms.checkForDuplicates=false"));
+        .collect(
+            Collectors.joining(
+                ",", "failover:(", ")?maxReconnectDelay=500&jms.checkForDuplicates=false"));
   }
 
   Path data(String name) {
@@ -72,9 +75,12 @@ final class Members implements AutoCloseable {
             .map(
                 each ->
                     "<member name='%s' address='%s:%d'/>"
-                        .formatted(each.getKey(), each.getValue().peerHost(), each.getValue().peerPort()))
+                        .formatted(
+                            each.getKey(), each.getValue().peerHost(), each.getValue().peerPort()))
             .collect(Collectors.joining());
-    return write(name, "<cluster node='%s' %s>%s%s</cluster>".formatted(name, attributes, members, children));
+    return write(
+        name,
+        "<cluster node='%s' %s>%s%s</cluster>".formatted(name, attributes, members, children));
   }
 
   Path configOfSingleBroker(String name) throws IOException {
@@ -101,6 +107,7 @@ final class Members implements AutoCloseable {
           <transportConnectors><transportConnector uri='%s'/></transportConnectors>
         </broker>
         """;
-    return Files.writeString(home.resolve(name + ".xml"), xml.formatted(data(name), cluster, url(name)));
+    return Files.writeString(
+        home.resolve(name + ".xml"), xml.formatted(data(name), cluster, url(name)));
   }
 }

@@ -1,14 +1,14 @@
 package io.heraldmq.conformance.cluster;
 
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.heraldmq.server.Broker;
 import io.heraldmq.conformance.security.Certificates;
+import io.heraldmq.server.Broker;
 import io.heraldmq.server.Cluster.CopyView;
 import io.heraldmq.server.StartException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class MembershipTest extends ClusterScenarios {
   @Test
@@ -20,16 +20,20 @@ class MembershipTest extends ClusterScenarios {
     members.attributes = "keyStore='cluster.p12' keyStorePassword='" + Certificates.PASSWORD + "'";
     start("a", "b", "c");
     send("b", "orders", 21, 40, 10);
-    assertThatThrownBy(() -> nodes.get("b").retire("a")).hasMessageContaining("three nodes");
+    assertThatThrownBy(() -> nodes.get("b").retire("a", "A test"))
+        .hasMessageContaining("three nodes");
 
     members.add("d");
     start("d");
     awaitSettled();
-    nodes.get("d").retire("a");
+    nodes.get("d").retire("a", "A test");
     awaitView(
         view ->
             view.settled()
-                && view.groups().get(0).copies().stream().map(CopyView::node).toList().equals(List.of("b", "c", "d")));
+                && view.groups().get(0).copies().stream()
+                    .map(CopyView::node)
+                    .toList()
+                    .equals(List.of("b", "c", "d")));
     stop("a");
     stop(leader());
 

@@ -1,12 +1,13 @@
 package io.heraldmq.conformance.cluster;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A network namespace for each node, with one network to the clients and another between the nodes.
@@ -32,7 +33,8 @@ final class Namespaces implements AutoCloseable {
     ip("netns add " + prefix + node);
     ip("-n " + prefix + node + " link set lo up");
     String clientHost = connect(node, "clients", "10.77.0." + nodes.size());
-    return new Members.Address(clientHost, 61616, connect(node, "peers", "10.77.1." + nodes.size()), 61700);
+    return new Members.Address(
+        clientHost, 61616, connect(node, "peers", "10.77.1." + nodes.size()), 61700);
   }
 
   List<String> commandPrefix(String node) {
@@ -56,7 +58,9 @@ final class Namespaces implements AutoCloseable {
   }
 
   private String connect(String node, String bridge, String host) throws Exception {
-    ip("link add %1$s-%2$s type veth peer name %1$s netns %3$s".formatted(bridge, node, prefix + node));
+    ip(
+        "link add %1$s-%2$s type veth peer name %1$s netns %3$s"
+            .formatted(bridge, node, prefix + node));
     ip("link set %1$s-%2$s master %1$s up".formatted(bridge, node));
     ip("-n %s addr add %s/24 dev %s".formatted(prefix + node, host, bridge));
     ip("-n %s link set %s up".formatted(prefix + node, bridge));
@@ -64,7 +68,8 @@ final class Namespaces implements AutoCloseable {
   }
 
   private static void ip(String arguments) throws Exception {
-    Process ip = new ProcessBuilder(("ip " + arguments).split(" ", -1)).redirectErrorStream(true).start();
+    Process ip =
+        new ProcessBuilder(("ip " + arguments).split(" ", -1)).redirectErrorStream(true).start();
     String output = new String(ip.getInputStream().readAllBytes(), UTF_8);
     assertThat(ip.waitFor()).as("ip %s: %s", arguments, output).isZero();
   }

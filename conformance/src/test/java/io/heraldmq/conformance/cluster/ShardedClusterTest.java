@@ -1,13 +1,13 @@
 package io.heraldmq.conformance.cluster;
 
-import java.util.stream.Collectors;
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.heraldmq.server.Cluster;
 import io.heraldmq.server.Cluster.GroupView;
 import io.heraldmq.server.Cluster.ShardView;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
 
 class ShardedClusterTest extends ClusterScenarios {
   @Test
@@ -42,6 +42,8 @@ class ShardedClusterTest extends ClusterScenarios {
 
   private static boolean holdsAGroup(Cluster.View view) {
     return view.settled()
-        && view.groups().stream().flatMap(group -> group.copies().stream()).anyMatch(copy -> copy.node().equals("d"));
+        && view.groups().stream()
+            .flatMap(group -> group.copies().stream())
+            .anyMatch(copy -> copy.node().equals("d"));
   }
 }
