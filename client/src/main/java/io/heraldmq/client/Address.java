@@ -2,6 +2,7 @@ package io.heraldmq.client;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.heraldmq.openwire.LocalBrokers;
 import io.heraldmq.openwire.Offer;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -11,15 +12,21 @@ import java.net.URISyntaxException;
 import java.security.NoSuchAlgorithmException;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalInt;
 import java.util.Set;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import org.jspecify.annotations.Nullable;
 
-/** Where one broker listens, and how to open a socket to it. */
+/**
+ * Where one broker listens, and how to open a socket to it.
+ *
+ * @param port {@link #EMBEDDED} if the host is the name of a broker in this JVM
+ */
 record Address(String host, int port, boolean tls, Address.Tuning tuning) {
   private static final int DEFAULT_PORT = 61616;
+  private static final int EMBEDDED = -1;
 
   /** A buffer size of 0, or an empty list, leaves the choice to the system. */
   record Tuning(
@@ -69,6 +76,9 @@ record Address(String host, int port, boolean tls, Address.Tuning tuning) {
       throw malformed();
     }
     String scheme = String.valueOf(uri.getScheme()).toLowerCase(Locale.ROOT);
+    if (scheme.equals("vm") && uri.getAuthority() != null) {
+      return new Address(uri.getAuthority(), EMBEDDED, false, tuning);
+    }
     // The URI class has no host for a name with an underscore, as containers often have.
     var place =
         java.util.regex.Pattern.compile("(\\[.+]|[^:@]+)(?::(\\d{1,5}))?")
@@ -83,6 +93,10 @@ record Address(String host, int port, boolean tls, Address.Tuning tuning) {
     return new Address(place.group(1), port, scheme.endsWith("ssl"), tuning);
   }
 
+  boolean isEmbedded() {
+    return port == EMBEDDED;
+  }
+
   /** Connects the socket, and returns it or the TLS socket on top of it. */
   Socket connect(Socket socket, @Nullable SSLContext context) throws IOException {
     socket.setTcpNoDelay(true);
@@ -90,9 +104,17 @@ record Address(String host, int port, boolean tls, Address.Tuning tuning) {
       socket.setSendBufferSize(tuning.socketBufferBytes);
       socket.setReceiveBufferSize(tuning.socketBufferBytes);
     }
-    socket.connect(new InetSocketAddress(host, port), tuning.connectMillis);
+    socket.connect(resolve(), tuning.connectMillis);
     socket.setSoTimeout(tuning.handshakeMillis);
     return tls ? secure(socket, context) : socket;
+  }
+
+  private InetSocketAddress resolve() throws IOException {
+    OptionalInt found = isEmbedded() ? LocalBrokers.portOf(host) : OptionalInt.of(port);
+    if (found.isEmpty()) {
+      throw new IOException("no embedded broker of that name runs in this JVM");
+    }
+    return new InetSocketAddress(isEmbedded() ? LocalBrokers.HOST : host, found.getAsInt());
   }
 
   private Socket secure(Socket socket, @Nullable SSLContext context) throws IOException {
@@ -120,11 +142,11 @@ record Address(String host, int port, boolean tls, Address.Tuning tuning) {
   // The URL is not quoted, since it may hold a password.
   private static IllegalArgumentException malformed() {
     return new IllegalArgumentException(
-        "The URL must look like tcp://HOST:PORT, ssl://HOST:PORT or failover:(URL,URL)");
+        "The URL must look like tcp://HOST:PORT, ssl://HOST:PORT, vm://NAME or failover:(URL,URL)");
   }
 
   @Override
   public String toString() {
-    return host + ":" + port;
+    return isEmbedded() ? "vm://" + host : host + ":" + port;
   }
 }

@@ -63,8 +63,8 @@ public final class HeraldConnectionFactory
   /**
    * Makes a factory. Nothing is connected yet.
    *
-   * @param url {@code tcp://HOST:PORT}, {@code ssl://HOST:PORT} or {@code failover:(URL,URL)}, with
-   *     any options after a question mark
+   * @param url {@code tcp://HOST:PORT}, {@code ssl://HOST:PORT}, {@code vm://NAME} or {@code
+   *     failover:(URL,URL)}, with any options after a question mark
    * @throws IllegalArgumentException if the URL is malformed, or has an unknown or wrong option
    */
   public HeraldConnectionFactory(String url) {

@@ -217,7 +217,7 @@ final class Receiver {
     }
   }
 
-  /** A broker may name others, but cannot choose their options or switch TLS off. */
+  /** A broker may name others, but cannot choose their options, switch TLS off or name a vm://. */
   private void learn(String urls) {
     Settings.Failover failover = settings.failover();
     if (failover == null || !failover.learnsBrokers() || urls.isBlank()) {
@@ -231,6 +231,9 @@ final class Receiver {
         Errors.log("The broker named another at an address that cannot be used", e);
       }
     }
-    learned = named.stream().filter(other -> other.tls() == transport.address.tls()).toList();
+    learned =
+        named.stream()
+            .filter(other -> other.tls() == transport.address.tls() && !other.isEmbedded())
+            .toList();
   }
 }

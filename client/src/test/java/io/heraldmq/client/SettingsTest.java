@@ -29,7 +29,7 @@ class SettingsTest {
   @ParameterizedTest
   @CsvSource({
     "localhost:61616, must look like",
-    "vm://localhost, must look like",
+    "udp://localhost, must look like",
     "tcp://a:70000, must look like",
     "failover:(), must look like",
     "tcp://a?jms.useAsyncSnd=true, Unknown option jms.useAsyncSnd",

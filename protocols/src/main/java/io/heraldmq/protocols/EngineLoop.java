@@ -6,8 +6,8 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.ServerChannel;
+import io.netty.channel.SingleThreadIoEventLoop;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.channel.epoll.EpollServerSocketChannel;
@@ -42,8 +42,9 @@ public final class EngineLoop implements Executor {
 
   public EngineLoop(Consumer<Throwable> onFailure) {
     this(
-        new MultiThreadIoEventLoopGroup(
-            1,
+        // A group of loops would start Netty's global thread as it ends, which outlasts it.
+        new SingleThreadIoEventLoop(
+            null,
             new DefaultThreadFactory("herald-engine"),
             Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory()),
         true,

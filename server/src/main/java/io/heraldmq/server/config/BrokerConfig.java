@@ -5,6 +5,7 @@ import io.heraldmq.protocols.Authenticator;
 import io.heraldmq.protocols.openwire.BridgeConfig;
 import io.heraldmq.store.StoreLimits;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,25 @@ public record BrokerConfig(
         null,
         null,
         null);
+  }
+
+  /** Only the connectors that were asked for, and last the one that {@code vm://} leads to. */
+  @SuppressWarnings("ReferenceEquality") // A file may ask for one that equals the default.
+  public BrokerConfig embedded() {
+    List<ConnectorConfig> own = new ArrayList<>(connectors);
+    own.removeIf(connector -> connector == ConnectorConfig.LOOPBACK);
+    own.add(ConnectorConfig.LOCAL);
+    return new BrokerConfig(
+        storeFolder,
+        persistent,
+        limits,
+        engine,
+        List.copyOf(own),
+        bridges,
+        http,
+        cluster,
+        authenticator,
+        origin);
   }
 
   /** Inside the folder where ActiveMQ Classic keeps its store when the config names none. */

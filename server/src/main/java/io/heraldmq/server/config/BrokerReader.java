@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads {@code <broker>}: its own attributes here, and each section through its reader. */
 final class BrokerReader {
@@ -22,7 +23,10 @@ final class BrokerReader {
 
   /** The origin is made last, when beans have become the elements that they stand for. */
   static BrokerConfig read(
-      Element broker, Optional<Path> dataOption, Surroundings around, Supplier<Origin> origin) {
+      Element broker,
+      Optional<Path> dataOption,
+      Surroundings around,
+      Supplier<@Nullable Origin> origin) {
     EngineConfig defaults = EngineConfig.defaults();
     String name = readName(broker).orElse(defaults.brokerName());
     StorePlace store = StoreReader.read(broker, name, dataOption, around.placeholders());

@@ -55,7 +55,7 @@ final class BrokerRules {
               "JMSXUserID is the name that the sender logged in with"),
           warn("useJmx", "Herald has no JMX").unless(false),
           warn("useLocalHostBrokerName", "the name comes from brokerName").unless(false),
-          warn("vmConnectorURI", "Herald has no vm:// transport"),
+          warn("vmConnectorURI", "an embedded Herald is at vm:// and its brokerName"),
           warn("tmpDataDirectory tempDataStore", "messages spill into the store's folder"),
           warn("ioExceptionHandler", "Herald stops when its disk fails"),
           warn("producerSystemUsage consumerSystemUsage", "only <systemUsage> sets limits"),

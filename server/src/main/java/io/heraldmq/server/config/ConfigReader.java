@@ -5,13 +5,17 @@ import io.heraldmq.server.config.tree.BadFileException;
 import io.heraldmq.server.config.tree.BadValueException;
 import io.heraldmq.server.config.tree.Element;
 import io.heraldmq.server.config.tree.Finding;
+import io.heraldmq.server.config.tree.SmallFile;
 import io.heraldmq.server.config.tree.Verdict;
 import io.heraldmq.server.config.tree.XmlFile;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an {@code activemq.xml}, without Spring. It writes nothing and connects nowhere. */
@@ -35,16 +39,31 @@ public final class ConfigReader {
     return read(file, new Sources());
   }
 
-  ConfigReport read(Path file, Sources sources) {
-    Path conf = file.toAbsolutePath().resolveSibling("").normalize();
-    var placeholders = new Placeholders(systemProperties, environment, conf, dataOption);
-    var around = new Surroundings(conf, systemProperties, placeholders, sources);
-    Element root;
+  /** XML that is in no file is never reloaded, and its folder is the working one. */
+  public ConfigReport read(InputStream xml) throws IOException {
     try {
-      root = XmlFile.parse(sources.read(file), placeholders::expand);
+      return read(SmallFile.read(xml), Path.of("").toAbsolutePath(), new Sources(), broker -> null);
     } catch (BadFileException e) {
       return ConfigReport.failed(e.finding());
     }
+  }
+
+  ConfigReport read(Path file, Sources sources) {
+    Path conf = file.toAbsolutePath().resolveSibling("").normalize();
+    try {
+      return read(
+          sources.read(file), conf, sources, broker -> new Origin(this, file, sources, broker));
+    } catch (BadFileException e) {
+      return ConfigReport.failed(e.finding());
+    }
+  }
+
+  private ConfigReport read(
+      byte[] xml, Path conf, Sources sources, Function<Element, @Nullable Origin> origin)
+      throws BadFileException {
+    var placeholders = new Placeholders(systemProperties, environment, conf, dataOption);
+    var around = new Surroundings(conf, systemProperties, placeholders, sources);
+    Element root = XmlFile.parse(xml, placeholders::expand);
     Optional<Element> broker =
         switch (root.name()) {
           case "broker" -> Optional.of(root);
@@ -56,8 +75,7 @@ public final class ConfigReader {
       return ConfigReport.failed(new Finding(root.line(), Verdict.INVALID, "", reason));
     }
     BrokerConfig config =
-        BrokerReader.read(
-            broker.get(), dataOption, around, () -> new Origin(this, file, sources, broker.get()));
+        BrokerReader.read(broker.get(), dataOption, around, () -> origin.apply(broker.get()));
     return ConfigReport.of(config, Audit.of(root));
   }
 

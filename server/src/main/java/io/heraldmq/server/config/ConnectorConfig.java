@@ -1,5 +1,6 @@
 package io.heraldmq.server.config;
 
+import io.heraldmq.openwire.LocalBrokers;
 import io.heraldmq.protocols.Dialect;
 import io.heraldmq.protocols.Tls;
 import io.heraldmq.protocols.openwire.OpenWireOptions;
@@ -31,4 +32,28 @@ public record ConnectorConfig(
           OpenWireOptions.DEFAULTS,
           null,
           false);
+
+  /**
+   * For clients in the broker's JVM. It has no keep-alives, which a debugger's pause would miss.
+   */
+  static final ConnectorConfig LOCAL =
+      new ConnectorConfig(
+          "vm",
+          "tcp",
+          LocalBrokers.HOST,
+          0,
+          Integer.MAX_VALUE,
+          withoutKeepAlives(OpenWireOptions.DEFAULTS),
+          null,
+          false);
+
+  private static OpenWireOptions withoutKeepAlives(OpenWireOptions usual) {
+    return new OpenWireOptions(
+        usual.maxFrameBytes(),
+        0,
+        usual.handshakeMillis(),
+        usual.tightEncoding(),
+        usual.cache(),
+        usual.cacheSize());
+  }
 }

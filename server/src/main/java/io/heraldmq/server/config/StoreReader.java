@@ -89,7 +89,7 @@ final class StoreReader {
       Path folder =
           named.isPresent()
               ? named.get()
-              : defaultFolder(data, brokerName, kahaDb.isPresent(), placeholders);
+              : defaultFolder(data, brokerName, kahaDb.isPresent(), persistent, placeholders);
       return new StorePlace(folder, persistent);
     } catch (BadValueException e) {
       broker.remark(Verdict.INVALID, String.valueOf(e.getMessage()));
@@ -124,7 +124,11 @@ final class StoreReader {
   }
 
   private static Path defaultFolder(
-      Optional<Path> givenData, String brokerName, boolean hasKahaDb, Placeholders placeholders) {
+      Optional<Path> givenData,
+      String brokerName,
+      boolean hasKahaDb,
+      boolean persistent,
+      Placeholders placeholders) {
     Path data = givenData.orElseGet(placeholders::dataDirectory);
     List<Path> places = new ArrayList<>(KahaDbGuard.usualPlaces(data));
     // In these two cases Classic's store is under the working folder.
@@ -134,7 +138,9 @@ final class StoreReader {
       places.add(Values.path("activemq-data/" + brokerName + "/KahaDB"));
     }
     Path folder = BrokerConfig.defaultStoreFolder(data, brokerName);
-    KahaDbGuard.check(folder, places);
+    if (persistent) {
+      KahaDbGuard.check(folder, places);
+    }
     return folder;
   }
 

@@ -13,13 +13,17 @@ public final class SmallFile {
 
   private SmallFile() {}
 
+  public static byte[] read(InputStream in) throws IOException, BadFileException {
+    byte[] bytes = in.readNBytes(MAX_MEGABYTES << 20);
+    if (in.read() >= 0) {
+      throw new BadFileException(0, "the file is larger than " + MAX_MEGABYTES + " MB");
+    }
+    return bytes;
+  }
+
   public static byte[] read(Path file) throws BadFileException {
     try (InputStream in = Files.newInputStream(file)) {
-      byte[] bytes = in.readNBytes(MAX_MEGABYTES << 20);
-      if (in.read() >= 0) {
-        throw new BadFileException(0, "the file is larger than " + MAX_MEGABYTES + " MB");
-      }
-      return bytes;
+      return read(in);
     } catch (NoSuchFileException e) {
       throw new BadFileException(0, "no such file");
     } catch (AccessDeniedException e) {
