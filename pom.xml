@@ -25,11 +25,16 @@
     <module>engine</module>
     <module>protocols</module>
     <module>server</module>
+    <module>embedded</module>
+    <module>junit</module>
+    <module>vm</module>
+    <module>spring-boot</module>
     <module>cluster</module>
     <module>admin</module>
     <module>cli</module>
     <module>conformance</module>
     <module>examples</module>
+    <module>examples/order-service</module>
     <module>benchmarks</module>
   </modules>
 
@@ -37,6 +42,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <activemq.version>6.3.3</activemq.version>
+    <spring-boot.version>4.2.0</spring-boot.version>
     <errorprone.options>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF -Xep:MissingSummary:OFF</errorprone.options>
   </properties>
 
@@ -75,6 +81,11 @@
       <dependency>
         <groupId>io.heraldmq</groupId>
         <artifactId>herald-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.heraldmq</groupId>
+        <artifactId>herald-embedded</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,0 +1,1 @@
+<broker brokerName="from-xml" persistent="false"/>
