@@ -11,13 +11,20 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.qpid.protonj2.types.Binary;
 import org.apache.qpid.protonj2.types.Symbol;
 import org.apache.qpid.protonj2.types.messaging.Accepted;
 import org.apache.qpid.protonj2.types.messaging.AmqpValue;
 import org.apache.qpid.protonj2.types.messaging.DeliveryAnnotations;
 import org.apache.qpid.protonj2.types.messaging.Header;
 import org.apache.qpid.protonj2.types.messaging.Modified;
+import org.apache.qpid.protonj2.types.messaging.Rejected;
 import org.apache.qpid.protonj2.types.messaging.Released;
+import org.apache.qpid.protonj2.types.transactions.Coordinator;
+import org.apache.qpid.protonj2.types.transactions.Declare;
+import org.apache.qpid.protonj2.types.transactions.Declared;
+import org.apache.qpid.protonj2.types.transactions.Discharge;
+import org.apache.qpid.protonj2.types.transactions.TransactionalState;
 import org.apache.qpid.protonj2.types.transport.Close;
 import org.apache.qpid.protonj2.types.transport.Detach;
 import org.apache.qpid.protonj2.types.transport.Disposition;
@@ -40,6 +47,34 @@ class CreditTest extends AmqpScenarios {
       client.settle(0, 1, Accepted.getInstance());
       expect(consumer(amqp()), "c");
     }
+  }
+
+  @Test
+  @Tag("classic-fails")
+  void aRejectionInATransactionCountsOnlyOnCommit() throws Exception {
+    fillQueue("doubtful");
+    try (FrameClient client = frames(FrameClient.WIDE_WINDOW)) {
+      client.send(
+          FrameClient.attach(0, Role.SENDER, null, null)
+              .setTarget(new Coordinator())
+              .setInitialDeliveryCount(0));
+      client.await(Flow.class);
+      client.attachReceiver(1, name);
+      client.flow(1, 1, FrameClient.WIDE_WINDOW);
+      for (int delivery = 0; delivery < 2; delivery++) {
+        client.receiveMessage();
+        Binary id = ((Declared) client.sendMessage(0, new AmqpValue<>(new Declare()))).getTxnId();
+        client.settle(
+            delivery, delivery, new TransactionalState().setTxnId(id).setOutcome(new Rejected()));
+        client.sendMessage(0, new AmqpValue<>(new Discharge().setTxnId(id).setFail(delivery == 0)));
+        client.flow(1, 2, FrameClient.WIDE_WINDOW);
+      }
+    }
+
+    Session session = openWire();
+    expect(
+        session.createConsumer(session.createQueue("ActiveMQ.DLQ"), "scenario = '" + name + "'"),
+        "doubtful");
   }
 
   @Test

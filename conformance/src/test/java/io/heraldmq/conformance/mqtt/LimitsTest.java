@@ -7,9 +7,11 @@ import static io.heraldmq.conformance.mqtt.Wire.length;
 import static io.heraldmq.conformance.mqtt.Wire.string;
 import static io.heraldmq.conformance.mqtt.Wire.utf8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Tag;
@@ -46,6 +48,19 @@ class LimitsTest extends MqttScenarios {
       assertTrue(packet.endsWith("m" + id));
       subscriber.write(0x40, packet.packetId());
     }
+  }
+
+  @Test
+  void aClientThatReadsNoAnswersToItsFiltersIsClosed() throws Exception {
+    byte[] filters = join(Collections.nCopies(1_024, string("a")).toArray(byte[][]::new));
+    Wire wire = openFive();
+    assertThrows(
+        IOException.class,
+        () -> {
+          for (int i = 0; i < 50_000; i++) {
+            wire.write(0xA2, bytes(0, 1), counted(), filters);
+          }
+        });
   }
 
   @Test

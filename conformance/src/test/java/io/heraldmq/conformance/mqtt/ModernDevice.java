@@ -21,8 +21,8 @@ import org.eclipse.paho.mqttv5.common.MqttSubscription;
 import org.eclipse.paho.mqttv5.common.packet.MqttProperties;
 
 /** A connected Paho client for MQTT 5 that keeps what it receives. */
-final class ModernDevice implements MqttCallback, AutoCloseable {
-  record Arrival(String topic, MqttMessage message) {
+public final class ModernDevice implements MqttCallback, AutoCloseable {
+  public record Arrival(String topic, MqttMessage message) {
     String text() {
       return new String(message.getPayload(), UTF_8);
     }
@@ -34,14 +34,15 @@ final class ModernDevice implements MqttCallback, AutoCloseable {
   private final BlockingQueue<Arrival> arrivals = new LinkedBlockingQueue<>();
   private final CompletableFuture<Integer> disconnectReason = new CompletableFuture<>();
 
-  ModernDevice(int port, String clientId, MqttConnectionOptions options) throws MqttException {
+  public ModernDevice(int port, String clientId, MqttConnectionOptions options)
+      throws MqttException {
     client = new MqttAsyncClient("tcp://127.0.0.1:" + port, clientId, new MemoryPersistence());
     client.setCallback(this);
     connection = done(client.connect(options));
   }
 
   /** Returns the code in the SUBACK. */
-  int subscribe(String filter, int qos) throws MqttException {
+  public int subscribe(String filter, int qos) throws MqttException {
     return subscribe(new MqttSubscription(filter, qos), new MqttProperties());
   }
 
@@ -60,10 +61,14 @@ final class ModernDevice implements MqttCallback, AutoCloseable {
 
   void publish(String topic, String text, boolean retain, MqttProperties properties)
       throws MqttException {
-    done(client.publish(topic, new MqttMessage(text.getBytes(UTF_8), 1, retain, properties)));
+    publish(topic, new MqttMessage(text.getBytes(UTF_8), 1, retain, properties));
   }
 
-  Arrival next() throws InterruptedException {
+  public void publish(String topic, MqttMessage message) throws MqttException {
+    done(client.publish(topic, message));
+  }
+
+  public Arrival next() throws InterruptedException {
     Arrival arrival = arrivals.poll(PATIENCE_MILLIS, MILLISECONDS);
     assertNotNull(arrival, "No message came");
     return arrival;

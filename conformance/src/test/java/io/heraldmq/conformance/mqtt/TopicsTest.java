@@ -6,9 +6,11 @@ import static io.heraldmq.conformance.mqtt.Wire.string;
 import static io.heraldmq.conformance.mqtt.Wire.utf8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import jakarta.jms.Session;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.HashSet;
 import java.util.List;
@@ -44,6 +46,42 @@ class TopicsTest extends MqttScenarios {
     for (String text : List.of("a", "b", "c")) {
       assertArrayEquals(utf8(text), next(consumer).getBody(byte[].class));
     }
+  }
+
+  @Test
+  @Tag("classic-fails")
+  void anOldClientIsNotToldThatADollarTopicTookItsMessageUnlessItIsABridgesStatus()
+      throws Exception {
+    Wire wire = openClean();
+    wire.write(0x32, string("$SYS/broker/connection/b/state"), bytes(0, 1), utf8("1"));
+    wire.expect("40020001");
+    wire.write(0x32, string("$app/" + root), bytes(0, 2), utf8("no"));
+    assertThrows(IOException.class, () -> wire.expect("40020002"));
+
+    Wire willing = open();
+    willing.write(
+        0x10,
+        string("MQTT"),
+        bytes(4, Wire.CLEAN_SESSION | Wire.WILL, 0, 0),
+        string(root),
+        string("$app/gone"),
+        string("bye"));
+    willing.expect("20020005");
+  }
+
+  @Test
+  @Tag("classic-fails")
+  void aWillWithABlankResponseTopicIsRefused() throws Exception {
+    int code =
+        open()
+            .connectFive(
+                Wire.CLEAN_SESSION | Wire.WILL,
+                bytes(),
+                string(root),
+                counted(bytes(0x08), string(" ")),
+                string(heat),
+                string("bye"));
+    assertEquals(0x80, code);
   }
 
   @Test

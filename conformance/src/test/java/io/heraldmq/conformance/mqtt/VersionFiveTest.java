@@ -85,9 +85,9 @@ class VersionFiveTest extends MqttScenarios {
     assertEquals(List.of(new UserProperty("floor", "3")), got.getUserProperties());
   }
 
-  /** Paho takes no control characters. */
+  /** Paho would hang up on them. */
   @Test
-  void aJmsPropertyKeepsItsLineBreaksAndOnlyNulIsReplaced() throws Exception {
+  void controlCharactersInAJmsPropertyAreReplaced() throws Exception {
     Wire wire = openFive();
     wire.write(0x82, bytes(0, 1, 0), string(root), bytes(0));
     wire.read(0x90);
@@ -97,7 +97,8 @@ class VersionFiveTest extends MqttScenarios {
     session.createProducer(topic).send(message);
     assertEquals(
         ByteBuffer.wrap(
-            join(string(root), counted(bytes(0x26), string("k"), string("a\r\nb\uFFFD😀")))),
+            join(
+                string(root), counted(bytes(0x26), string("k"), string("a\uFFFD\uFFFDb\uFFFD😀")))),
         wire.read(0x30).rest());
   }
 

@@ -1,13 +1,18 @@
 package io.heraldmq.conformance.stomp;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 
+import io.heraldmq.conformance.harness.Broker;
 import jakarta.jms.MapMessage;
 import jakarta.jms.Session;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,6 +39,47 @@ class JsonTest extends StompScenarios {
     Frame stopped = watcher.message();
     assertEquals("0", stopped.header("consumerCount"));
     assertThat(stopped.text()).startsWith("{\"RemoveInfo\":{\"objectId\":");
+  }
+
+  @Test
+  @Tag("classic-fails")
+  void aBridgeAdvisoryArrivesAsJson() throws Exception {
+    StompClient watcher = subscriber("/topic/ActiveMQ.Advisory.NetworkBridge");
+    String bridge =
+        "<networkConnectors><networkConnector duplex='true' uri='static:(%s)'/></networkConnectors>";
+    try (Broker other = new Broker().name("other").children(bridge.formatted(broker.url()))) {
+      other.start();
+      assertThat(watcher.message().text())
+          .startsWith("{\"BrokerInfo\":")
+          .contains("\"brokerName\":\"other\"");
+    }
+  }
+
+  @Test
+  @Tag("classic-fails")
+  void aDamagedMapDocumentNeverCostsTheConnection() throws Exception {
+    Map<String, String> documents =
+        Map.of(
+            "jms-map-xml",
+                "<?xml version='1.0' encoding='UTF-8'?><map xmlns:a='b'><entry a:c='&#65;'><string>é&amp;</string><!--x--><int><![CDATA[1]]></int></entry></map>",
+            "jms-map-json",
+                "{\"map\":{\"entry\":[{\"string\":\"é\\u0041\",\"list\":{\"double\":[1e3,null]}}]}}");
+    var random = new Random(1);
+    StompClient client = connect();
+    for (String form : List.of("jms-map-xml", "jms-map-json")) {
+      for (int i = 0; i < 1_000; i++) {
+        byte[] body = documents.get(form).getBytes(UTF_8);
+        body[random.nextInt(body.length)] = (byte) random.nextInt();
+        body = Arrays.copyOf(body, i % 2 == 0 ? body.length : random.nextInt(body.length));
+        client.write(
+            "SEND",
+            body,
+            "destination:" + topic(),
+            "transformation:" + form,
+            "content-length:" + body.length);
+      }
+    }
+    client.disconnect();
   }
 
   @Test

@@ -23,7 +23,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 
 /** STOMP over a bare socket. Headers are given as the lines to write, such as "ack:client". */
-final class StompClient implements AutoCloseable {
+public final class StompClient implements AutoCloseable {
   private static final int PATIENCE_SECONDS = Scenarios.PATIENCE_MILLIS / 1_000;
 
   private final Socket socket;
@@ -33,7 +33,7 @@ final class StompClient implements AutoCloseable {
   private final CountDownLatch closed = new CountDownLatch(1);
   private int receipts;
 
-  StompClient(int port) throws IOException {
+  public StompClient(int port) throws IOException {
     socket = new Socket(InetAddress.getLoopbackAddress(), port);
     socket.setTcpNoDelay(true);
     var reader = new Thread(this::readFrames, "stomp-reader");
@@ -58,13 +58,13 @@ final class StompClient implements AutoCloseable {
   }
 
   /** Writes a frame without a body and returns the next frame that is not a MESSAGE. */
-  Frame ask(String command, String... headers) throws Exception {
+  public Frame ask(String command, String... headers) throws Exception {
     write(command, new byte[0], headers);
     return reply();
   }
 
   /** Writes a frame that asks for a receipt, and waits for that receipt. */
-  void confirm(String command, byte[] body, String... headers) throws Exception {
+  public void confirm(String command, byte[] body, String... headers) throws Exception {
     String id = "r" + ++receipts;
     write(command, body, with(headers, "receipt:" + id));
     Frame reply = reply();
@@ -80,7 +80,7 @@ final class StompClient implements AutoCloseable {
     confirm("SEND", text.getBytes(UTF_8), with(headers, "destination:" + destination));
   }
 
-  void subscribe(String id, String destination, String... headers) throws Exception {
+  public void subscribe(String id, String destination, String... headers) throws Exception {
     confirm("SUBSCRIBE", with(headers, "id:" + id, "destination:" + destination));
   }
 
@@ -100,7 +100,7 @@ final class StompClient implements AutoCloseable {
     return reply;
   }
 
-  Frame message() throws InterruptedException {
+  public Frame message() throws InterruptedException {
     Frame message = messages.poll(PATIENCE_SECONDS, SECONDS);
     assertNotNull(message, () -> "No MESSAGE came; other frames: " + replies);
     return message;

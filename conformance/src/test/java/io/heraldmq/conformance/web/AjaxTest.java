@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import javax.xml.parsers.DocumentBuilderFactory;
+import org.apache.activemq.ActiveMQConnectionFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -39,6 +40,19 @@ class AjaxTest {
     broker.postForm("/amq?clientId=a", "destination=topic://chat&message=it's&type=listen");
     broker.post("/api/message/chat", "</response><b>&\r\n");
     assertThat(parse(poll.join().body())).containsExactly("it's topic://chat </response><b>&\r\n");
+  }
+
+  @Test
+  void aResponseUnpacksOneCompressedMessageAtMost() throws Exception {
+    var session =
+        broker.session(
+            new ActiveMQConnectionFactory(broker.connector(0) + "?jms.useCompression=true"));
+    var producer = session.createProducer(session.createQueue("packed"));
+    producer.send(session.createTextMessage("a"));
+    producer.send(session.createTextMessage("b"));
+    broker.postForm("/amq?clientId=z", "destination=queue://packed&message=p&type=listen");
+    assertThat(poll("z")).containsExactly("p queue://packed a");
+    assertThat(poll("z")).containsExactly("p queue://packed b");
   }
 
   @Test

@@ -22,7 +22,8 @@ class HttpUsersTest {
         </users></simpleAuthenticationPlugin>
         <authorizationPlugin><map><authorizationMap><authorizationEntries>
           <authorizationEntry queue=">" read="staff" write="staff" admin="staff"/>
-          <authorizationEntry topic=">" read="staff,guests" write="staff" admin="staff,guests"/>
+          <authorizationEntry queue="fileserver.open" read="guests"/>
+        <authorizationEntry topic=">" read="staff,guests" write="staff" admin="staff,guests"/>
         </authorizationEntries></authorizationMap></map></authorizationPlugin>
       </plugins>""";
 
@@ -48,6 +49,20 @@ class HttpUsersTest {
     assertThat(broker.post(path, "x", as("bob")).statusCode()).isEqualTo(403);
     assertThat(broker.get(path, as("bob")).statusCode()).isEqualTo(403);
     assertThat(broker.get(path, as("ann")).body()).isEqualTo("order");
+  }
+
+  @Test
+  void blobNeedsTheGrantsOfItsFolder() {
+    String path = "/fileserver/ID_1";
+    assertThat(broker.begin("PUT", path, "x", as("bob")).join().statusCode()).isEqualTo(403);
+    assertThat(broker.begin("PUT", path, "secret", as("ann")).join().statusCode()).isEqualTo(201);
+    assertThat(broker.get(path, as("bob")).statusCode()).isEqualTo(403);
+    assertThat(broker.begin("DELETE", path, "", as("bob")).join().statusCode()).isEqualTo(403);
+    assertThat(broker.get(path, as("ann")).body()).isEqualTo("secret");
+
+    broker.begin("PUT", "/fileserver/open/ID_2", "shared", as("ann")).join();
+    assertThat(broker.get("/fileserver/open/ID_2", as("bob")).body()).isEqualTo("shared");
+    assertThat(broker.get("/fileserver/open/..%2FID_1", as("bob")).statusCode()).isIn(403, 404);
   }
 
   @Test

@@ -54,6 +54,16 @@ class RestTest {
   }
 
   @Test
+  void propertiesTooLargeForAResponseHeadDoNotCostTheMessage() {
+    broker.postForm("/api/message/wordy?type=queue", "body=kept&note=" + "x".repeat(500_000));
+    var response = broker.get("/api/message/wordy?type=queue");
+    assertThat(response.body()).isEqualTo("kept");
+    assertThat(response.headers().map())
+        .containsKey("transformation-error")
+        .doesNotContainKey("note");
+  }
+
+  @Test
   void postArrivesAsPersistentTextWithItsParameters() throws Exception {
     HttpResponse<String> sent =
         broker.postForm(

@@ -51,6 +51,15 @@ class StreamTest extends SharedBrokerScenarios {
   }
 
   @Test
+  void aStrangerGetsOneChallenge() throws Exception {
+    BareClient client = open("xmpp");
+    client.write(
+        BareClient.STREAM
+            + "<auth xmlns='urn:ietf:params:xml:ns:xmpp-sasl' mechanism='PLAIN'/>".repeat(2));
+    assertThat(client.readToEnd()).containsOnlyOnce("<challenge").contains("<malformed-request");
+  }
+
+  @Test
   void aStreamMayArriveAByteAtATime() throws Exception {
     MessageConsumer subscriber = session().createConsumer(topic);
     open("xmpp").trickle(LOGIN + " \n" + message("a &gt; b > 😀<![CDATA[<c>]]>&#x41;"));

@@ -29,9 +29,12 @@ public record AmqpOptions(
 
   @Override
   public Listener.Protocol serve(Gateway gateway) {
+    var holdings = new Holdings();
     return (channel, listenerUrl) -> {
       var wire = new Wire(channel);
-      channel.pipeline().addLast(new Frames(this, wire, new Conversation(gateway, this, wire)));
+      channel
+          .pipeline()
+          .addLast(new Frames(this, wire, new Conversation(gateway, this, wire, holdings)));
     };
   }
 

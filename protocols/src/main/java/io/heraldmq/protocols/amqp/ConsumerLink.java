@@ -10,6 +10,7 @@ import io.heraldmq.engine.Receipt;
 import io.heraldmq.engine.Refusal;
 import io.heraldmq.message.ConsumerDetails;
 import io.heraldmq.message.ConsumerId;
+import io.heraldmq.message.Destination;
 import io.heraldmq.message.TransactionId;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -40,6 +41,12 @@ final class ConsumerLink extends BrokerLink {
   private @Nullable ConsumerDetails consumer;
   private Outcome defaultOutcome = new Modified(true, false);
   private long takenCount;
+
+  /** The broker may stop tracking a plain subscriber's deliveries, but the protocol cannot. */
+  private int bytesPerUnsettled;
+
+  private long unsettledBytes;
+
   private long lastSentId;
 
   ConsumerLink(SessionLinks session, Sender sender) {
@@ -73,6 +80,8 @@ final class ConsumerLink extends BrokerLink {
         .setDeliveryTagGenerator(ProtonDeliveryTagGenerator.BUILTIN.SEQUENTIAL.createGenerator())
         .deliveryStateUpdatedHandler(this::onDisposition);
     if (!Sources.isDurable(details)) {
+      boolean onTopic = details.destination().parts().stream().anyMatch(Destination::isTopic);
+      bytesPerUnsettled = onTopic && !presettled ? Holdings.DELIVERY_BYTES : 0;
       sender.open();
       return;
     }
@@ -108,6 +117,7 @@ final class ConsumerLink extends BrokerLink {
     requests.wire.unregister(id);
     held.forEach(delivery -> requests.countHeld(-delivery.bytes()));
     held.clear();
+    countUnsettled(-unsettledBytes);
     long lastSeen = Outcomes.typeOf(defaultOutcome) == Ack.Type.RELEASED ? 0 : lastSentId;
     requests.perform(() -> requests.client.removeConsumer(id, lastSeen));
   }
@@ -192,6 +202,7 @@ final class ConsumerLink extends BrokerLink {
     }
     OutgoingDelivery out = sender.current();
     if (out == null) {
+      countUnsettled(bytesPerUnsettled);
       out = sender.next().setLinkedResource(ref);
       if (sender.getSenderSettleMode() == SenderSettleMode.SETTLED) {
         out.settle();
@@ -221,6 +232,7 @@ final class ConsumerLink extends BrokerLink {
     }
     outcome = requireNonNullElse(outcome, defaultOutcome);
     out.setLinkedResource(null);
+    countUnsettled(-bytesPerUnsettled);
     Receipt receipt = failOnRefusal;
     if (out.isRemotelySettled()) {
       out.settle();
@@ -245,6 +257,16 @@ final class ConsumerLink extends BrokerLink {
       @Nullable String cause,
       Receipt receipt) {
     var ack = new Ack(id, type, ref, ref, 1, transaction, cause);
-    requests.perform(receipt, () -> requests.client.acknowledge(ack));
+    if (type == Ack.Type.POISON && transaction != null) {
+      requests.account.add(Holdings.DELIVERY_BYTES);
+      requests.perform(receipt, () -> requests.rejections.add(ack));
+    } else {
+      requests.perform(receipt, () -> requests.client.acknowledge(ack));
+    }
+  }
+
+  private void countUnsettled(long bytes) {
+    unsettledBytes += bytes;
+    requests.account.add(bytes);
   }
 }

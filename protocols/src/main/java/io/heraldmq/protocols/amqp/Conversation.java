@@ -46,6 +46,7 @@ final class Conversation implements Admission.Outcome {
   private final Gateway gateway;
   private final AmqpOptions options;
   private final Wire wire;
+  private final Holdings holdings;
   private final Admission admission;
   private final Sessions sessions;
   private Stage stage = Stage.FIRST_HEADER;
@@ -54,7 +55,8 @@ final class Conversation implements Admission.Outcome {
   private @Nullable Requests requests;
   private @Nullable Future<?> timer;
 
-  Conversation(Gateway gateway, AmqpOptions options, Wire wire) {
+  Conversation(Gateway gateway, AmqpOptions options, Wire wire, Holdings holdings) {
+    this.holdings = holdings;
     this.gateway = gateway;
     this.options = options;
     this.wire = wire;
@@ -103,7 +105,7 @@ final class Conversation implements Admission.Outcome {
   @Override
   public void onAdmitted(Client client) {
     stage = Stage.OPEN;
-    requests = new Requests(gateway, options, wire, client);
+    requests = new Requests(gateway, options, wire, client, holdings.new Account(wire));
     sessions.serve(requests);
     wire.guard(this::open);
     wire.flush();
@@ -159,6 +161,7 @@ final class Conversation implements Admission.Outcome {
     stopTimer();
     onLost(reason);
     if (requests != null) {
+      requests.account.close();
       Client client = requests.client;
       gateway.loop().run(() -> client.onDisconnected(requireNonNull(wire.endReason())));
     }

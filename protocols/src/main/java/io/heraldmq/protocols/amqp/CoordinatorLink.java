@@ -2,6 +2,7 @@ package io.heraldmq.protocols.amqp;
 
 import io.heraldmq.engine.Receipt;
 import io.heraldmq.message.TransactionId;
+import io.heraldmq.protocols.Reply;
 import java.nio.ByteBuffer;
 import java.util.HashSet;
 import java.util.Set;
@@ -52,7 +53,7 @@ final class CoordinatorLink extends IncomingLink {
 
   @Override
   void release() {
-    open.forEach(id -> requests.perform(() -> requests.client.rollback(id)));
+    open.forEach(id -> requests.rollBack(id, Reply.UNHEARD));
     open.clear();
   }
 
@@ -63,6 +64,7 @@ final class CoordinatorLink extends IncomingLink {
         receipt(delivery, new Declared().setTxnId(id)),
         () -> {
           requests.client.begin(transaction);
+          requests.rejections.begin(transaction);
           open.add(transaction);
         });
   }
@@ -72,7 +74,7 @@ final class CoordinatorLink extends IncomingLink {
     if (!open.remove(transaction)) {
       reject(delivery, Errors.of(TransactionErrors.UNKNOWN_ID, "No such transaction is open"));
     } else if (rollBack) {
-      requests.perform(receipt, () -> requests.client.rollback(transaction));
+      requests.rollBack(transaction, receipt);
     } else {
       requests.commit(transaction, receipt);
     }

@@ -11,6 +11,7 @@ import io.heraldmq.message.ProducerDetails;
 import io.heraldmq.message.TransactionId;
 import io.heraldmq.protocols.EngineLoop;
 import io.heraldmq.protocols.Gateway;
+import io.heraldmq.protocols.Reply;
 import org.apache.qpid.protonj2.types.Binary;
 import org.apache.qpid.protonj2.types.transport.LinkError;
 import org.jspecify.annotations.Nullable;
@@ -24,38 +25,30 @@ final class Requests {
     void accept(@Nullable Refusal refusal);
   }
 
-  private record Reply(Wire wire, Wish wish, Answer answer) implements Receipt {
-    @Override
-    public void confirm() {
-      wire.guard(() -> answer.accept(null));
-    }
-
-    @Override
-    public void refuse(Refusal refusal) {
-      wire.guard(() -> answer.accept(refusal));
-    }
-  }
-
   final AmqpOptions options;
   final Wire wire;
   final Client client;
+  final Holdings.Account account;
+  final Rejections rejections;
   final Codec codec = new Codec();
   final int mostMessageBytes;
 
   private final EngineLoop loop;
-  private final Receipt unheard;
+
   private @Nullable Refusal lastRefusal;
   private long lastNumber;
   private long unfinishedBytes;
   private long heldBytes;
 
-  Requests(Gateway gateway, AmqpOptions options, Wire wire, Client client) {
+  Requests(
+      Gateway gateway, AmqpOptions options, Wire wire, Client client, Holdings.Account account) {
     this.options = options;
     this.wire = wire;
     this.client = client;
+    this.account = account;
+    rejections = new Rejections(client, account);
     loop = gateway.loop();
     mostMessageBytes = options.mostMessageBytes();
-    unheard = receipt(Receipt.Wish.NONE, refusal -> {});
   }
 
   String connectionId() {
@@ -68,7 +61,10 @@ final class Requests {
   }
 
   Receipt receipt(Receipt.Wish wish, Answer answer) {
-    return new Reply(wire, wish, answer);
+    return new Reply(
+        wish,
+        () -> wire.guard(() -> answer.accept(null)),
+        refusal -> wire.guard(() -> answer.accept(refusal)));
   }
 
   void perform(Receipt receipt, Client.Request request) {
@@ -77,7 +73,7 @@ final class Requests {
 
   /** For a request whose refusal would change nothing. */
   void perform(Client.Request request) {
-    perform(unheard, request);
+    perform(Reply.UNHEARD, request);
   }
 
   /** Gives the outcome at once, before it is durable. */
@@ -110,7 +106,25 @@ final class Requests {
   }
 
   void commit(TransactionId transaction, Receipt receipt) {
-    loop.run(() -> client.commit(transaction, true, receipt));
+    Receipt orRollBack =
+        new Reply(
+            receipt.wish(),
+            receipt::confirm,
+            refusal -> {
+              perform(() -> rejections.rollBack(transaction));
+              receipt.refuse(refusal);
+            });
+    loop.run(
+        () -> client.commitWith(transaction, () -> rejections.commit(transaction), orRollBack));
+  }
+
+  void rollBack(TransactionId transaction, Receipt receipt) {
+    perform(
+        receipt,
+        () -> {
+          rejections.rollBack(transaction);
+          client.rollback(transaction);
+        });
   }
 
   void close(Answer answer) {
@@ -138,6 +152,7 @@ final class Requests {
       throw new Offence(
           LinkError.MESSAGE_SIZE_EXCEEDED, "a message has over " + mostMessageBytes + " bytes");
     }
+    account.add(bytes);
   }
 
   /** Counts the deliveries that wait for room in their sessions' windows. */
@@ -146,6 +161,7 @@ final class Requests {
     if (heldBytes > mostBacklogBytes()) {
       throw Offence.overLimit("it gives link credit but keeps its sessions' windows closed");
     }
+    account.add(bytes);
   }
 
   boolean isOverrun() {

@@ -19,7 +19,10 @@ final class HeadChecks {
     if (fault instanceof TooLongHttpLineException) {
       throw new HttpError(414, "A request line may have " + MOST_LINE_BYTES + " bytes");
     } else if (fault instanceof TooLongHttpHeaderException) {
-      throw new HttpError(431, "A request's headers may have " + MOST_HEADER_BYTES + " bytes");
+      throw new HttpError(
+          431,
+          "A request may have %d headers, of %d bytes together"
+              .formatted(FewHeaders.MOST, MOST_HEADER_BYTES));
     } else if (fault != null) {
       throw new HttpError(400, "This is not a well-formed HTTP request");
     }

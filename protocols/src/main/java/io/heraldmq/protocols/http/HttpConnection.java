@@ -112,6 +112,8 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
         new HttpDecoderConfig()
             .setMaxInitialLineLength(HeadChecks.MOST_LINE_BYTES)
             .setMaxHeaderSize(HeadChecks.MOST_HEADER_BYTES)
+            .setHeadersFactory(new FewHeaders())
+            .setTrailersFactory(new FewHeaders())
             .setMaxChunkSize(PIECE_BYTES));
   }
 

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.heraldmq.engine.config.Identity;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.QueryStringDecoder;
@@ -66,8 +68,13 @@ public final class Request {
   }
 
   public boolean hasForm() {
-    return AsciiString.contentEqualsIgnoreCase(
-        "application/x-www-form-urlencoded", HttpUtil.getMimeType(head));
+    return hasType("application/x-www-form-urlencoded");
+  }
+
+  /** Whether the body says that it is no text, or {@link #text} would change it. */
+  public boolean hasBinaryBody() {
+    return hasType("application/octet-stream")
+        || !ByteBufUtil.isText(Unpooled.wrappedBuffer(body), HttpUtil.getCharset(head, UTF_8));
   }
 
   public byte[] body() {
@@ -86,6 +93,10 @@ public final class Request {
 
   public String peer() {
     return peer;
+  }
+
+  private boolean hasType(String type) {
+    return AsciiString.contentEqualsIgnoreCase(type, HttpUtil.getMimeType(head));
   }
 
   /** Splits before it decodes, so that an escaped slash stays inside its segment. */

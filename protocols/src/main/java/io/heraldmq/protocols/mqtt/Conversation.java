@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.heraldmq.engine.Client;
 import io.heraldmq.engine.Receipt;
 import io.heraldmq.engine.Session;
+import io.heraldmq.protocols.Reply;
 import io.netty.handler.codec.mqtt.MqttMessage;
 import io.netty.handler.codec.mqtt.MqttMessageIdVariableHeader;
 import io.netty.handler.codec.mqtt.MqttMessageType;
@@ -44,7 +45,7 @@ final class Conversation {
   /** Takes up what the session had, and accepts the CONNECT once that is durable. */
   void start(Runnable accept) {
     client.perform(
-        new Answer(
+        new Reply(
             Receipt.Wish.REPLY,
             () -> {
               accept.run();
@@ -74,7 +75,7 @@ final class Conversation {
       case UNSUBSCRIBE -> subscriptions.unsubscribe((MqttUnsubscribeMessage) packet);
       case PINGREQ ->
           client.perform(
-              Answer.of(Receipt.Wish.CREDIT, link, () -> link.send(Wire.PINGRESP, new Fields())),
+              link.receipt(Receipt.Wish.CREDIT, () -> link.send(Wire.PINGRESP, new Fields())),
               () -> {});
       case DISCONNECT -> onDisconnect(packet);
       default -> throw Violation.ofProtocol("it may not send " + type);
@@ -110,7 +111,7 @@ final class Conversation {
     }
     leave();
     client.close(
-        Client.ALL_SEEN, Answer.of(Receipt.Wish.REPLY, link, () -> link.end("it said goodbye")));
+        Client.ALL_SEEN, link.receipt(Receipt.Wish.REPLY, () -> link.end("it said goodbye")));
   }
 
   private void onUnsubscribed(Subscription subscription) {

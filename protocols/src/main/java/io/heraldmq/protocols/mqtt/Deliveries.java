@@ -44,7 +44,7 @@ final class Deliveries {
     this.subscriptions = subscriptions;
     this.flights = flights;
     this.mostBodyBytes = mostBodyBytes;
-    unanswered = Answer.of(Receipt.Wish.NONE, link, () -> {});
+    unanswered = link.receipt(Receipt.Wish.NONE, () -> {});
   }
 
   /** Sends the PUBRELs that an earlier connection had no answer to. */
@@ -185,8 +185,7 @@ final class Deliveries {
 
   private void sendRelease(int packetId, Reason reason, Client.Request first) {
     client.perform(
-        Answer.of(Receipt.Wish.REPLY, link, () -> link.reply(Wire.PUBREL, packetId, reason)),
-        first);
+        link.receipt(Receipt.Wish.REPLY, () -> link.reply(Wire.PUBREL, packetId, reason)), first);
   }
 
   private void consume(Flight flight) {

@@ -14,6 +14,7 @@ import io.netty.handler.codec.mqtt.MqttConnectPayload;
 import io.netty.handler.codec.mqtt.MqttConnectVariableHeader;
 import io.netty.handler.codec.mqtt.MqttProperties;
 import io.netty.handler.codec.mqtt.MqttVersion;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a connection from its CONNECT to its session. */
 final class Login {
@@ -48,6 +49,11 @@ final class Login {
     check(connect);
     String connectionId = Gateway.newConnectionId();
     Terms terms = Terms.of(connect, link.isVersion5(), connectionId);
+    if (isForbidden(terms.will())
+        && (link.isVersion5()
+            || !Names.isBridgeStatus(requireNonNull(terms.will()).message().destination()))) {
+      throw new Violation(Reason.NOT_AUTHORIZED, "the topic of its will starts with $");
+    }
     MqttConnectPayload payload = connect.payload();
     String clientId = payload.clientIdentifier();
     byte[] password = payload.passwordInBytes();
@@ -91,12 +97,12 @@ final class Login {
       throw new Violation(
           Reason.BAD_AUTHENTICATION_METHOD, "the broker takes passwords and certificates only");
     }
-    if (header.isWillFlag()
-        && connect.payload().willTopic().startsWith("$")
+  }
+
+  private boolean isForbidden(@Nullable Will will) {
+    return will != null
         && !options.dollarTopics()
-        && link.isVersion5()) {
-      throw new Violation(Reason.NOT_AUTHORIZED, "the topic of its will starts with $");
-    }
+        && will.message().destination().name().startsWith("$");
   }
 
   private void refuse(Refusal refusal) {
@@ -111,14 +117,9 @@ final class Login {
   }
 
   private void open(Client client, MqttConnectMessage connect, Terms terms) {
-    Will will = terms.will();
-    boolean dropsWill =
-        will != null
-            && !options.dollarTopics()
-            && will.message().destination().name().startsWith("$");
+    Will will = isForbidden(terms.will()) ? null : terms.will();
     try {
-      Session session =
-          client.openSession(terms.fresh(), terms.expiryMillis(), dropsWill ? null : will);
+      Session session = client.openSession(terms.fresh(), terms.expiryMillis(), will);
       var conversation = new Conversation(client, session, link, options, terms);
       link.begin(conversation);
       // MQTT 3.1 has no such flag.

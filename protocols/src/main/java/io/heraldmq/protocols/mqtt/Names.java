@@ -60,6 +60,11 @@ final class Names {
     return new String(letters);
   }
 
+  /** Bridges send these unasked, and to close them for it would only make them come again. */
+  static boolean isBridgeStatus(Destination topic) {
+    return topic.name().startsWith("$SYS.broker.connection.");
+  }
+
   static boolean hasWildcard(String name) {
     return name.indexOf('+') >= 0 || name.indexOf('#') >= 0;
   }

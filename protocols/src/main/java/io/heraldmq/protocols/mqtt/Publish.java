@@ -24,13 +24,13 @@ record Publish(
 
   void writeTo(ByteBuf out) {
     out.writeByte(Wire.PUBLISH | (duplicate ? 8 : 0) | qos << 1 | (retained ? 1 : 0));
-    writeVariable(remainingBytes(), out);
+    Fields.writeVariable(remainingBytes(), out::writeByte);
     out.writeShort(topic.length).writeBytes(topic);
     if (qos > 0) {
       out.writeShort(packetId);
     }
     if (properties != null) {
-      writeVariable(properties.length, out);
+      Fields.writeVariable(properties.length, out::writeByte);
       out.writeBytes(properties);
     }
     out.writeBytes(payload);
@@ -42,13 +42,5 @@ record Publish(
         + (qos > 0 ? Short.BYTES : 0)
         + (properties == null ? 0 : Fields.sizeOfVariable(properties.length) + properties.length)
         + payload.length;
-  }
-
-  private static void writeVariable(int value, ByteBuf out) {
-    int rest = value;
-    for (; rest > 0x7F; rest >>= 7) {
-      out.writeByte(rest | 0x80);
-    }
-    out.writeByte(rest);
   }
 }

@@ -75,7 +75,7 @@ final class Publishes {
         client.perform(outcome, session::vouchForState);
       }
     } else if (!dollarTopics && topic.name().startsWith("$")) {
-      client.perform(outcome, () -> dropDollarMessage(qos));
+      client.perform(outcome, () -> dropDollarMessage(topic, qos));
     } else {
       send(
           Incoming.message(
@@ -97,7 +97,7 @@ final class Publishes {
     Reason reason = unreleased.get(packetId) ? Reason.SUCCESS : Reason.PACKET_ID_NOT_FOUND;
     unreleased.clear(packetId);
     client.perform(
-        Answer.of(Receipt.Wish.REPLY, link, () -> link.reply(Wire.PUBCOMP, packetId, reason)),
+        link.receipt(Receipt.Wish.REPLY, () -> link.reply(Wire.PUBCOMP, packetId, reason)),
         () -> {
           if (lasting) {
             session.remove(NOTE + packetId);
@@ -125,10 +125,9 @@ final class Publishes {
     }
   }
 
-  /** Bridges send these unasked, and to close them for it would only make them come again. */
-  private void dropDollarMessage(int qos) throws Refusal {
+  private void dropDollarMessage(Destination topic, int qos) throws Refusal {
     String why = "Topics that start with $ need transport.publishDollarTopics=true";
-    if (link.isVersion5() && qos > 0) {
+    if (qos > 0 && (link.isVersion5() || !Names.isBridgeStatus(topic))) {
       throw new Refusal(Refusal.Kind.FORBIDDEN, why);
     }
     warnOnce(why);

@@ -30,6 +30,7 @@ import org.slf4j.LoggerFactory;
 final class Subscriptions {
   private static final Logger LOG = LoggerFactory.getLogger(Subscriptions.class);
   private static final int MOST_IN_ONE_PACKET = 1_024;
+  private static final int MOST_UNANSWERED = 1 << 18;
 
   private final Client client;
   private final Session session;
@@ -40,6 +41,7 @@ final class Subscriptions {
   private final Map<String, Subscription> byText = new HashMap<>();
   private final Long2ObjectMap<Subscription> byNumber = new Long2ObjectOpenHashMap<>(1);
   private long lastNumber;
+  private int unanswered;
   private boolean warned;
 
   Subscriptions(
@@ -84,14 +86,14 @@ final class Subscriptions {
     int identifier =
         (int) Asked.positive(header.properties(), MqttProperties.SUBSCRIPTION_IDENTIFIER, 0);
     List<MqttTopicSubscription> wishes = packet.payload().topicSubscriptions();
-    checkCount(wishes.size());
+    count(wishes.size());
     List<Filter> filters = new ArrayList<>();
     for (MqttTopicSubscription wish : wishes) {
       filters.add(filterOf(wish, identifier));
     }
     Fields answer = answerTo(header.messageId());
     client.perform(
-        Answer.of(Receipt.Wish.REPLY, link, () -> link.send(Wire.SUBACK, answer)),
+        receipt(Wire.SUBACK, answer, filters.size()),
         () -> {
           for (int i = 0; i < filters.size(); i++) {
             answer.oneByte(subscribe(filters.get(i), wishes.get(i).option().retainHandling()));
@@ -101,10 +103,10 @@ final class Subscriptions {
 
   void unsubscribe(MqttUnsubscribeMessage packet) throws Violation {
     List<String> texts = packet.payload().topics();
-    checkCount(texts.size());
+    count(texts.size());
     Fields answer = answerTo(packet.variableHeader().messageId());
     client.perform(
-        Answer.of(Receipt.Wish.REPLY, link, () -> link.send(Wire.UNSUBACK, answer)),
+        receipt(Wire.UNSUBACK, answer, texts.size()),
         () -> {
           for (String text : texts) {
             Reason reason = remove(text) ? Reason.SUCCESS : Reason.NO_SUBSCRIPTION_EXISTED;
@@ -115,10 +117,22 @@ final class Subscriptions {
         });
   }
 
-  private static void checkCount(int count) throws Violation {
-    if (count == 0 || count > MOST_IN_ONE_PACKET) {
+  private void count(int filters) throws Violation {
+    unanswered += filters;
+    if (filters == 0 || filters > MOST_IN_ONE_PACKET) {
       throw Violation.ofProtocol("a packet may have 1 to %d filters".formatted(MOST_IN_ONE_PACKET));
+    } else if (unanswered > MOST_UNANSWERED) {
+      throw new Violation(Reason.QUOTA_EXCEEDED, "it does not read the answers to its filters");
     }
+  }
+
+  private Receipt receipt(int type, Fields answer, int filters) {
+    return link.receipt(
+        Receipt.Wish.REPLY,
+        () -> {
+          unanswered -= filters;
+          link.send(type, answer);
+        });
   }
 
   private Fields answerTo(int packetId) {

@@ -2,6 +2,8 @@ package io.heraldmq.protocols.mqtt;
 
 import static java.util.Objects.requireNonNull;
 
+import io.heraldmq.engine.Receipt;
+import io.heraldmq.protocols.Reply;
 import io.heraldmq.protocols.SocketPeer;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.mqtt.MqttProperties;
@@ -85,6 +87,14 @@ abstract class Wire extends SocketPeer {
 
   final void fail(Violation violation) {
     fail(violation.reason, requireNonNull(violation.getMessage()));
+  }
+
+  /** For a request that the engine has no cause to refuse while the connection lasts. */
+  final Receipt receipt(Receipt.Wish wish, Runnable onConfirmed) {
+    return new Reply(
+        wish,
+        onConfirmed,
+        refusal -> fail(Reason.UNSPECIFIED, requireNonNull(refusal.getMessage())));
   }
 
   /** Closes it without a line in the log. */

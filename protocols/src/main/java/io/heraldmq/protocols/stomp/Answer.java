@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.heraldmq.engine.Receipt;
 import io.heraldmq.engine.Refusal;
+import io.heraldmq.protocols.Reply;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,30 +30,17 @@ record Answer(Wire wire, @Nullable String id) implements Receipt {
     wire.writeError(requireNonNull(refusal.getMessage()), id);
   }
 
-  /** For a step that comes before the one that the receipt is for. */
-  Answer silent() {
-    return new Answer(wire, null);
-  }
-
   /** This answer, followed by an action that waits for the outcome, asked for or not. */
   Receipt then(Runnable ifConfirmed, Runnable ifRefused) {
-    return new Receipt() {
-      @Override
-      public Wish wish() {
-        return Wish.REPLY;
-      }
-
-      @Override
-      public void confirm() {
-        Answer.this.confirm();
-        ifConfirmed.run();
-      }
-
-      @Override
-      public void refuse(Refusal refusal) {
-        Answer.this.refuse(refusal);
-        ifRefused.run();
-      }
-    };
+    return new Reply(
+        Wish.REPLY,
+        () -> {
+          confirm();
+          ifConfirmed.run();
+        },
+        refusal -> {
+          refuse(refusal);
+          ifRefused.run();
+        });
   }
 }

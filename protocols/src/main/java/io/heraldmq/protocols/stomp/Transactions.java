@@ -61,22 +61,26 @@ final class Transactions {
       throw new Refusal(
           Refusal.Kind.ROLLED_BACK, "The transaction was rolled back: " + transaction.failure);
     }
-    client.perform(answer.silent(), () -> reject(transaction));
+
     open.remove(frame.header(HEADER));
-    client.commit(
+    client.commitWith(
         transaction.id,
-        true,
+        () -> reject(transaction),
         answer.then(
             () -> transaction.acknowledged.forEach(subscriptions::forget),
-            () -> transaction.acknowledged.forEach(subscriptions::restore)));
+            () -> restore(transaction)));
   }
 
   void abort(Frame frame) throws Refusal {
     Open transaction = named(frame);
     open.remove(frame.header(HEADER));
+    restore(transaction);
+    client.rollback(transaction.id);
+  }
+
+  private void restore(Open transaction) {
     transaction.acknowledged.forEach(subscriptions::restore);
     transaction.rejected.forEach(subscriptions::restore);
-    client.rollback(transaction.id);
   }
 
   private void reject(Open transaction) throws Refusal {

@@ -52,6 +52,11 @@ final class AdvisoryForm {
           .add("clientId", end.clientId())
           .add("subscriptionName", end.subscriptionName())
           .named("RemoveSubscriptionInfo");
+    } else if (subject instanceof Subject.RemoteBroker broker) {
+      return form.add(id("brokerId", broker.brokerId()))
+          .add("brokerName", broker.brokerName())
+          .add("brokerURL", broker.url())
+          .named("BrokerInfo");
     }
     var change = (Subject.DestinationChange) subject;
     if (change.connectionId() != null) {
@@ -126,8 +131,8 @@ final class AdvisoryForm {
     }
   }
 
-  private static Node id(String name, String connectionId) {
-    return new AdvisoryForm().add("value", connectionId).named(name);
+  private static Node id(String name, String value) {
+    return new AdvisoryForm().add("value", value).named(name);
   }
 
   private static Node id(String name, ConsumerId id) {

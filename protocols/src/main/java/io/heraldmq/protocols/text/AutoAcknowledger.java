@@ -3,22 +3,22 @@ package io.heraldmq.protocols.text;
 import io.heraldmq.engine.Ack;
 import io.heraldmq.engine.Client;
 import io.heraldmq.engine.Delivery;
-import io.heraldmq.engine.Receipt;
-import io.heraldmq.engine.Refusal;
 import io.heraldmq.message.ConsumerId;
 import io.heraldmq.protocols.EngineLoop;
-import io.heraldmq.protocols.SocketPeer;
+import io.heraldmq.protocols.Reply;
+import io.netty.channel.ChannelFuture;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
-/** Acknowledges for a client that never does: once a turn, for all that went to its socket. */
-public final class AutoAcknowledger implements Receipt {
+/** Acknowledges for a client that never does: a turn's deliveries, once its socket has them. */
+public final class AutoAcknowledger {
   private final Client client;
-  private final SocketPeer peer;
+  private final ThrottledPeer peer;
   private final EngineLoop loop;
-  private final Map<ConsumerId, Ack.Ref> latest = new HashMap<>();
+  private final Map<ConsumerId, Ack> latest = new HashMap<>();
 
-  public AutoAcknowledger(Client client, SocketPeer peer, EngineLoop loop) {
+  public AutoAcknowledger(Client client, ThrottledPeer peer, EngineLoop loop) {
     this.client = client;
     this.peer = peer;
     this.loop = loop;
@@ -28,30 +28,33 @@ public final class AutoAcknowledger implements Receipt {
     if (latest.isEmpty()) {
       loop.execute(this::catchUp);
     }
-    latest.put(delivery.consumer().id(), new Ack.Ref(delivery.id(), delivery.message().id()));
+    ConsumerId consumer = delivery.consumer().id();
+    var last = new Ack.Ref(delivery.id(), delivery.message().id());
+    latest.put(consumer, new Ack(consumer, Ack.Type.CONSUMED, null, last, 1, null, null));
   }
 
-  /** Call it before a consumer closes. If the socket has failed, the messages stay. */
+  /** Call it before a consumer closes. What the socket has not taken by then stays unconsumed. */
   public void catchUp() {
-    if (peer.endReason() == null && peer.channel().isActive()) {
-      latest.forEach(
-          (consumer, last) -> {
-            var ack = new Ack(consumer, Ack.Type.CONSUMED, null, last, 1, null, null);
-            client.perform(this, () -> client.acknowledge(ack));
-          });
-    }
+    List<Ack> acks = List.copyOf(latest.values());
     latest.clear();
+    if (acks.isEmpty() || peer.endReason() != null) {
+      return;
+    }
+    ChannelFuture sent = peer.whenSent();
+    if (sent.isSuccess()) {
+      acknowledge(acks);
+      return;
+    }
+    sent.addListener(
+        outcome -> {
+          if (outcome.isSuccess()) {
+            // Not at once, since the flush may be the engine's.
+            loop.execute(() -> acknowledge(acks));
+          }
+        });
   }
 
-  @Override
-  public Wish wish() {
-    return Wish.NONE;
+  private void acknowledge(List<Ack> acks) {
+    acks.forEach(ack -> client.perform(Reply.UNHEARD, () -> client.acknowledge(ack)));
   }
-
-  @Override
-  public void confirm() {}
-
-  /** Only a client that has ended meanwhile is refused, and it asked for nothing. */
-  @Override
-  public void refuse(Refusal refusal) {}
 }

@@ -3,6 +3,7 @@ package io.heraldmq.protocols.text;
 import io.heraldmq.protocols.SocketPeer;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
 
 /**
  * A socket that stops being read when its client goes on asking but takes no answers. An answer
@@ -35,8 +36,13 @@ public abstract class ThrottledPeer extends SocketPeer {
   /** Closing at once would discard what the socket has not taken yet. */
   @SuppressWarnings("FutureReturnValueIgnored") // The listener hears of a failure too.
   public final void endOnceSent(String reason) {
+    whenSent().addListener(sent -> end(reason));
+  }
+
+  /** Succeeds once the socket has taken all that was written so far. */
+  final ChannelFuture whenSent() {
     flush();
-    channel().writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(sent -> end(reason));
+    return channel().writeAndFlush(Unpooled.EMPTY_BUFFER);
   }
 
   /** These protocols have no frame that a client must answer. */

@@ -26,7 +26,8 @@ final class Xml {
       XMLStreamReader in = factory.createXMLStreamReader(new ByteArrayInputStream(document));
       in.nextTag();
       return readElement(in, 1);
-    } catch (XMLStreamException e) {
+    } catch (XMLStreamException | RuntimeException e) {
+      // The parser reports some mistakes unchecked.
       throw new IllegalArgumentException(e.getMessage(), e);
     }
   }

@@ -5,12 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.heraldmq.engine.Refusal;
 import io.heraldmq.message.Destination;
 import io.heraldmq.message.Message;
+import io.heraldmq.protocols.Gateway;
 import io.heraldmq.protocols.http.Exchange;
 import io.heraldmq.protocols.http.HttpError;
 import io.heraldmq.protocols.http.Request;
 import io.heraldmq.protocols.http.Response;
 import io.heraldmq.protocols.text.XmlText;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import java.util.ArrayDeque;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -22,6 +26,9 @@ final class Ajax {
   private static final long LONGEST_WAIT_MILLIS = 25_000;
   private static final int BATCH_SIZE = 100;
   private static final int LONGEST_LABEL = 256;
+
+  /** Escaped and copied, a body can take twenty times its size. */
+  private static final int MOST_BODY_BYTES = Gateway.mostFrameBytes(Long.MAX_VALUE) / 8;
 
   private sealed interface Command {}
 
@@ -107,7 +114,7 @@ final class Ajax {
         Parameters.destination(fields.getOrDefault(name, ""), Destination.Kind.TOPIC);
     String text = fields.getOrDefault(message, "");
     return switch (fields.getOrDefault(type, "")) {
-      case "send" -> new Send(Parameters.message(destination, text, Map.of()));
+      case "send" -> new Send(Parameters.withText(Parameters.message(destination, Map.of()), text));
       case "listen" -> {
         if (text.length() > LONGEST_LABEL) {
           throw new HttpError(400, "A listener's ID may have " + LONGEST_LABEL + " characters");
@@ -126,12 +133,17 @@ final class Ajax {
   private static Response response(List<Parcel> parcels) {
     var xml = new StringBuilder("<ajax-response>");
     for (Parcel parcel : parcels) {
+      byte[] bytes = WebBody.of(parcel, MOST_BODY_BYTES).bytes;
+      boolean text = ByteBufUtil.isText(Unpooled.wrappedBuffer(bytes), UTF_8);
       xml.append("<response id='")
           .append(XmlText.escape(parcel.label()))
           .append("' destination='")
           .append(XmlText.escape(parcel.message().destination().toString()))
-          .append("'>")
-          .append(XmlText.escape(new String(WebBody.of(parcel).bytes, UTF_8)))
+          .append(text ? "'>" : "' encoding='base64'>")
+          .append(
+              text
+                  ? XmlText.escape(new String(bytes, UTF_8))
+                  : Base64.getEncoder().encodeToString(bytes))
           .append("</response>");
     }
     byte[] body = xml.append("</ajax-response>").toString().getBytes(UTF_8);

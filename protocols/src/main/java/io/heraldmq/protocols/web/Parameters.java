@@ -39,8 +39,12 @@ final class Parameters {
     return asked < 0 ? longest : Math.min(asked, longest);
   }
 
-  /** A text message. Of {@code headers}, those that JMS does not define become properties. */
-  static Message message(Destination destination, String text, Map<String, String> headers) {
+  static Message withText(Message.Builder message, String text) {
+    return message.bodyType(BodyType.TEXT).content(TextBody.encode(text)).build();
+  }
+
+  /** It has no body yet. Of {@code headers}, those that JMS does not define become properties. */
+  static Message.Builder message(Destination destination, Map<String, String> headers) {
     Map<String, String> rest = new LinkedHashMap<>(headers);
     long nowMillis = System.currentTimeMillis();
     long lifeMillis = take(rest, "JMSTimeToLive", LONGEST_LIFE_MILLIS).orElse(0);
@@ -48,8 +52,6 @@ final class Parameters {
     String replyTo = rest.remove("JMSReplyTo");
     Message.Builder message =
         Message.builder(NO_ID, destination)
-            .bodyType(BodyType.TEXT)
-            .content(TextBody.encode(text))
             .timestamp(nowMillis)
             .expiration(lifeMillis > 0 ? nowMillis + lifeMillis : expiration)
             .persistent(isPersistent(rest.remove("JMSDeliveryMode")))
@@ -65,7 +67,7 @@ final class Parameters {
     if (rest.keySet().stream().anyMatch(name -> name.length() > LONGEST_HEADER)) {
       throw new HttpError(400, "A property's name may have " + LONGEST_HEADER + " characters");
     }
-    return message.properties(rest.isEmpty() ? null : MessageProperties.encode(rest)).build();
+    return message.properties(rest.isEmpty() ? null : MessageProperties.encode(rest));
   }
 
   private static boolean isPersistent(@Nullable String mode) {

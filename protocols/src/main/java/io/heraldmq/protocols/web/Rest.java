@@ -1,6 +1,7 @@
 package io.heraldmq.protocols.web;
 
 import io.heraldmq.engine.Refusal;
+import io.heraldmq.message.BodyType;
 import io.heraldmq.message.Destination;
 import io.heraldmq.message.Message;
 import io.heraldmq.protocols.http.Exchange;
@@ -41,9 +42,14 @@ final class Rest {
       desk.submit(exchange, () -> unsubscribe(exchange, key));
       return;
     }
+    boolean binary = !parameters.containsKey("body") && request.hasBinaryBody();
     String text = parameters.getOrDefault("body", posted);
     NOT_PROPERTIES.forEach(parameters::remove);
-    Message draft = Parameters.message(destination, text, parameters);
+    Message.Builder message = Parameters.message(destination, parameters);
+    Message draft =
+        binary
+            ? message.bodyType(BodyType.BYTES).content(request.body()).build()
+            : Parameters.withText(message, text);
     desk.submit(exchange, () -> send(exchange, draft));
   }
 

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.heraldmq.message.Message;
 import io.heraldmq.message.MessageProperties;
+import io.heraldmq.protocols.Gateway;
 import io.heraldmq.protocols.http.Response;
+import io.heraldmq.protocols.text.Transformation;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.Locale;
@@ -21,14 +23,25 @@ final class RestResponse {
                   + " refresh server status te trailer upgrade vary via warning")
               .split(" "));
 
+  /** A client that refuses the response for the size of its head would lose the message. */
+  private static final int MOST_PROPERTY_BYTES = 32 << 10;
+
   private RestResponse() {}
 
   static Response of(Parcel parcel) {
     Message message = parcel.message();
-    WebBody body = WebBody.of(parcel);
+    WebBody body = WebBody.of(parcel, Gateway.mostFrameBytes(Long.MAX_VALUE));
     Response response = Response.of(200, body.contentType, body.bytes);
-    MessageProperties.decode(message.properties())
-        .forEach((name, value) -> set(response, headerName(name), value));
+    byte[] properties = message.properties();
+    if (properties != null && properties.length > MOST_PROPERTY_BYTES) {
+      set(
+          response,
+          Transformation.ERROR_HEADER,
+          "The properties were left out: they have over %d bytes".formatted(MOST_PROPERTY_BYTES));
+    } else {
+      MessageProperties.decode(properties)
+          .forEach((name, value) -> set(response, headerName(name), value));
+    }
     set(response, "id", message.id());
     set(response, "destination", message.destination());
     set(response, "JMSCorrelationID", message.correlationId());

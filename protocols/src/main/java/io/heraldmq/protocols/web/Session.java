@@ -299,6 +299,10 @@ final class Session extends WebPeer {
         settle(parcel, Ack.Type.EXPIRED, null);
       } else {
         batch.add(parcel);
+        if (parcel.message().compressed()) {
+          // Its size is not known until it is unpacked.
+          break;
+        }
       }
     }
     return batch;

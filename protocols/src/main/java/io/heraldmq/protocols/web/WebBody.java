@@ -7,12 +7,12 @@ import io.heraldmq.message.BodyType;
 import io.heraldmq.message.MalformedPropertiesException;
 import io.heraldmq.message.Message;
 import io.heraldmq.message.TextBody;
-import io.heraldmq.protocols.Gateway;
 import io.heraldmq.protocols.text.Transformation;
 import java.io.IOException;
 
 /** A message's body for HTTP. No type is one that a browser would show as a page. */
 final class WebBody {
+
   private static final String TEXT = "text/plain; charset=utf-8";
 
   final String contentType;
@@ -23,10 +23,13 @@ final class WebBody {
     this.bytes = bytes;
   }
 
-  static WebBody of(Parcel parcel) {
+  static WebBody of(Parcel parcel, int mostBytes) {
     Message message = parcel.message();
     try {
-      byte[] plain = Bodies.plain(message, Gateway.mostFrameBytes(100 << 20));
+      byte[] plain = Bodies.plain(message, mostBytes);
+      if (plain.length > mostBytes) {
+        throw new IOException("its body has over " + mostBytes + " bytes");
+      }
       Transformation json =
           plain.length > Transformation.MOST_BYTES ? null : Transformation.of(message, null);
       if (json != null) {

@@ -6,6 +6,7 @@ import io.heraldmq.engine.Receipt;
 import io.heraldmq.engine.Refusal;
 import io.heraldmq.message.ConnectionDetails;
 import io.heraldmq.protocols.Gateway;
+import io.heraldmq.protocols.Reply;
 import io.heraldmq.protocols.http.HttpError;
 import io.heraldmq.protocols.http.Request;
 import java.util.concurrent.CompletableFuture;
@@ -41,22 +42,10 @@ abstract class WebPeer implements Peer {
 
   /** Completes the future once the request is durable, or fails it with an HttpError. */
   static Receipt receiptFor(CompletableFuture<Void> outcome) {
-    return new Receipt() {
-      @Override
-      public Wish wish() {
-        return Wish.REPLY;
-      }
-
-      @Override
-      public void confirm() {
-        outcome.complete(null);
-      }
-
-      @Override
-      public void refuse(Refusal refusal) {
-        outcome.completeExceptionally(errorFor(refusal));
-      }
-    };
+    return new Reply(
+        Receipt.Wish.REPLY,
+        () -> outcome.complete(null),
+        refusal -> outcome.completeExceptionally(errorFor(refusal)));
   }
 
   static HttpError errorFor(Refusal refusal) {

@@ -2,6 +2,7 @@ package io.heraldmq.protocols.web;
 
 import static java.util.Objects.requireNonNull;
 
+import io.heraldmq.engine.config.Grants;
 import io.heraldmq.protocols.Gateway;
 import io.heraldmq.protocols.http.Exchange;
 import io.heraldmq.protocols.http.HttpError;
@@ -42,9 +43,11 @@ public final class WebRoutes {
       routes.add(new Route("PUT", BLOBS, WebRoutes::refuseBlob).streamingBody());
     } else {
       var blobs = new Blobs(new BlobFolder(blobFolder, blobBytes), workers);
-      routes.add(new Route("PUT", BLOBS, blobs::put).streamingBody());
-      routes.add(Route.readOnly(BLOBS, blobs::get));
-      routes.add(new Route("DELETE", BLOBS, blobs::delete));
+      var rights = new BlobRights(gateway, desk, workers);
+      routes.add(
+          new Route("PUT", BLOBS, rights.require(Grants.Right.WRITE, blobs::put)).streamingBody());
+      routes.add(Route.readOnly(BLOBS, rights.require(Grants.Right.READ, blobs::get)));
+      routes.add(new Route("DELETE", BLOBS, rights.require(Grants.Right.READ, blobs::delete)));
     }
     return routes;
   }

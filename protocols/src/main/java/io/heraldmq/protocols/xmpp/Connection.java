@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.heraldmq.engine.Client;
+import io.heraldmq.engine.Receipt;
 import io.heraldmq.engine.Refusal;
 import io.heraldmq.protocols.Admission;
 import io.heraldmq.protocols.Gateway;
+import io.heraldmq.protocols.Reply;
 import io.heraldmq.protocols.Tls;
 import io.heraldmq.protocols.text.StreamHandler;
 import io.netty.buffer.ByteBuf;
@@ -193,7 +195,8 @@ final class Connection extends StreamHandler implements Admission.Outcome {
     if (client == null) {
       goodbye.run();
     } else {
-      client.close(Client.ALL_SEEN, new Answer(goodbye, refusal -> goodbye.run()));
+      client.close(
+          Client.ALL_SEEN, new Reply(Receipt.Wish.CREDIT, goodbye, refusal -> goodbye.run()));
     }
   }
 

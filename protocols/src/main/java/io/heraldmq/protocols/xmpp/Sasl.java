@@ -47,7 +47,7 @@ final class Sasl {
     String data = element.text().strip();
     if (element.name.equals("response") && awaitsResponse) {
       return plain(data, domain);
-    } else if (!element.name.equals("auth")) {
+    } else if (awaitsResponse || !element.name.equals("auth")) {
       throw new Failure(element.name.equals("abort") ? "aborted" : "malformed-request");
     }
     String mechanism = requireNonNullElse(element.attribute("mechanism"), "");

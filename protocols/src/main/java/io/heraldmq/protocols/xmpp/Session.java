@@ -1,6 +1,7 @@
 package io.heraldmq.protocols.xmpp;
 
 import io.heraldmq.engine.Client;
+import io.heraldmq.engine.Receipt;
 import io.heraldmq.engine.Refusal;
 import io.heraldmq.message.Destination;
 import io.heraldmq.message.Message;
@@ -8,6 +9,7 @@ import io.heraldmq.message.MessageId;
 import io.heraldmq.message.ProducerDetails;
 import io.heraldmq.message.ProducerId;
 import io.heraldmq.protocols.EngineLoop;
+import io.heraldmq.protocols.Reply;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -81,7 +83,8 @@ final class Session {
         producer,
         message,
         null,
-        new Answer(null, refusal -> write(StanzaErrors.of(envelope, refusal))));
+        new Reply(
+            Receipt.Wish.NONE, () -> {}, refusal -> write(StanzaErrors.of(envelope, refusal))));
   }
 
   /** Requests for a contact's presence have no meaning here, and are ignored. */

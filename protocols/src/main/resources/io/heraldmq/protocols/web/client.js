@@ -3,6 +3,12 @@
 const RETRY_MILLIS = 2000;
 const SESSION_GONE = 410;
 
+function bodyOf(response) {
+  return response.getAttribute("encoding") === "base64"
+    ? Uint8Array.from(atob(response.textContent), (letter) => letter.charCodeAt(0))
+    : response.textContent;
+}
+
 export class AjaxClient {
   #url;
   #headers = {};
@@ -26,7 +32,10 @@ export class AjaxClient {
     await this.#command("send", destination, text);
   }
 
-  /** Calls onMessage(text, destination) for each message, and listens again after an outage. */
+  /**
+   * Calls onMessage(body, destination) for each message, and listens again after an outage. A body
+   * that is not text is a Uint8Array.
+   */
   async listen(destination, onMessage, { selector } = {}) {
     const id = this.#idOf(destination) ?? crypto.getRandomValues(new Uint32Array(2)).join("-");
     // A poll that is under way may bring a message before the broker has answered.
@@ -81,7 +90,7 @@ export class AjaxClient {
     for (const response of parsed.querySelectorAll("response")) {
       const listener = this.#listeners.get(response.getAttribute("id"));
       try {
-        listener?.onMessage(response.textContent, response.getAttribute("destination"));
+        listener?.onMessage(bodyOf(response), response.getAttribute("destination"));
       } catch (error) {
         // The others of this batch are acknowledged too, and must still be handed over.
         this.#onError(error);

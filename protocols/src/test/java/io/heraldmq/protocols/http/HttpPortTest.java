@@ -106,6 +106,7 @@ class HttpPortTest {
     assertThat(talk(port, chunked + "\n6\n123456\n6\n123456\n0\n\n")).contains(" 413 ");
     assertThat(ask(port, "POST /echo", "Content-Length: 11\n")).contains(" 413 ");
     assertThat(ask(port, "GET /" + "x".repeat(20_000), "")).contains(" 414 ");
+    assertThat(ask(port, "GET /page", "X:\n".repeat(101))).contains(" 431 ");
     assertThat(ask(port, "GET /page", "X: " + "x".repeat(40_000) + "\n")).contains(" 431 ");
   }
 

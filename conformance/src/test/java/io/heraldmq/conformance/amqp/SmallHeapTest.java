@@ -1,0 +1,48 @@
+package io.heraldmq.conformance.amqp;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.qpid.protonj2.types.messaging.Accepted;
+import org.apache.qpid.protonj2.types.messaging.AmqpValue;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+@Tag("classic-fails")
+class SmallHeapTest extends AmqpScenarios {
+  @Override
+  protected void configure() {
+    broker.alsoServe("amqp").inOwnJvm("-Xmx64m");
+  }
+
+  @Test
+  void unfinishedMessagesOfManyConnectionsCannotFillTheHeap() throws Exception {
+    List<FrameClient> hogs = new ArrayList<>();
+    try (FrameClient bystander = frames(FrameClient.WIDE_WINDOW)) {
+      bystander.attachSender(0, name);
+      for (int i = 0; i < 12; i++) {
+        hogs.add(frames(FrameClient.WIDE_WINDOW));
+        leaveUnfinished(hogs.get(i), 60 - i);
+      }
+
+      assertEquals("amqp:resource-limit-exceeded", hogs.get(0).awaitError());
+      assertInstanceOf(Accepted.class, bystander.sendMessage(0, new AmqpValue<>("fine")));
+    } finally {
+      for (FrameClient hog : hogs) {
+        hog.close();
+      }
+    }
+  }
+
+  private void leaveUnfinished(FrameClient client, int parts) throws Exception {
+    client.attachSender(0, name);
+    var transfer = client.transfer(0).setMore(true);
+    for (int part = 0; part < parts; part++) {
+      client.send(transfer, new byte[100_000]);
+    }
+    // Its answer says that the broker has read them all.
+    client.attachSender(1, name);
+  }
+}
