@@ -416,6 +416,9 @@ public final class Client {
 
   void answer(Receipt receipt, @Nullable Refusal refusal) {
     long after = receipt.wish() == Receipt.Wish.REPLY ? gate : 0;
+    if (after != 0) {
+      core.pacer.onReplyWaitsFor(after);
+    }
     if (refusal != null) {
       outbox.addRefusal(after, receipt, refusal);
     } else if (receipt.wish() != Receipt.Wish.NONE) {

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of one engine, which reach each other through this. */
-final class Core implements StoreListener {
+final class Core implements StoreListener, CommitPacer.Commits {
   private static final String NEXT_ID_KEY = "next-backlog-id";
 
   final EngineConfig config;
@@ -35,6 +35,7 @@ final class Core implements StoreListener {
   final Store store;
 
   final Turns turns;
+  final CommitPacer pacer;
   final Advisories advisories;
   final EventSink events;
   final Clients clients = new Clients();
@@ -94,6 +95,7 @@ final class Core implements StoreListener {
     onFailure = host.onFailure();
     store = new Store(host.disk(), host.limits(), host.threads(), this, host.log());
     turns = new Turns(host.threads().owner(), host.afterInput(), clock, this::flushStore);
+    pacer = new CommitPacer(this, clock::steadyMillis, host.alarm());
     advisories = new Advisories(config, store, this::newBacklogId, clock::epochMillis);
     events = advisories;
     tracing = new Tracing(this);
@@ -180,7 +182,24 @@ final class Core implements StoreListener {
   }
 
   @Override
+  public long openBatch() {
+    return store.openBatch();
+  }
+
+  @Override
+  public boolean isCommitted(long batch) {
+    return store.isCommitted(batch);
+  }
+
+  @Override
+  public void setHeld(boolean held) {
+    store.holdCommits(held);
+    turns.request();
+  }
+
+  @Override
   public void onProgress() {
+    pacer.onProgress();
     awaitingCommit.forEach(Outbox::onCommitted);
     awaitingCommit.clear();
     turns.request();
@@ -201,5 +220,6 @@ final class Core implements StoreListener {
     flowControl.retry();
     advisories.beforeFlush();
     store.flush();
+    pacer.noteSealed();
   }
 }

@@ -21,5 +21,12 @@ public record Host(
     StoreThreads threads,
     @Nullable SharedLog log,
     Executor afterInput,
+    Alarm alarm,
     Clock clock,
-    java.util.function.Consumer<Throwable> onFailure) {}
+    java.util.function.Consumer<Throwable> onFailure) {
+
+  /** Runs a task on the engine's thread, later. */
+  public interface Alarm {
+    void after(long delayMillis, Runnable task);
+  }
+}

@@ -231,7 +231,14 @@ public final class Broker implements Service {
             workers.add("upkeep"));
     var host =
         new Host(
-            disk, config.limits(), threads, log, loop::executeAfterInput, Clock.SYSTEM, loop::fail);
+            disk,
+            config.limits(),
+            threads,
+            log,
+            loop::executeAfterInput,
+            loop::executeAfter,
+            Clock.SYSTEM,
+            loop::fail);
     Engine engine;
     try {
       engine = new Engine(config.engine(), host);

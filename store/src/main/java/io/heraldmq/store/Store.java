@@ -221,6 +221,11 @@ public final class Store {
     journal.hurry(batch);
   }
 
+  /** While they are held, a batch is sealed only when it is large or a checkpoint needs it. */
+  public void holdCommits(boolean held) {
+    journal.setHeld(held);
+  }
+
   /** The batch that the next change will be in. */
   public long openBatch() {
     return journal.openBatch();

@@ -50,6 +50,7 @@ final class Member {
                 threads,
                 null,
                 loop::executeAfterInput,
+                loop::executeAfter,
                 Clock.SYSTEM,
                 loop::fail));
     var gateway = new Gateway(engine, loop, null, worker());

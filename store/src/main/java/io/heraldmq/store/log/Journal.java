@@ -35,6 +35,7 @@ public final class Journal {
 
   private long changeCount;
   private boolean writeWanted;
+  private boolean held;
   private int batchesInLog;
   private final ArrayDeque<Runnable> sealed = new ArrayDeque<>();
 
@@ -121,11 +122,14 @@ public final class Journal {
     return appender.unwrittenBytes() + state.size();
   }
 
+  public void setHeld(boolean held) {
+    this.held = held;
+  }
+
   /** Whether {@link #seal} should be called now. */
   public boolean isDue() {
     return batchesInLog == 0
-        && (wantedBatch > committedBatch
-            || writeWanted
+        && ((!held && (wantedBatch > committedBatch || writeWanted))
             || appender.gatheredBytes() + state.size() >= LAZY_BYTES);
   }
 
