@@ -1,15 +1,22 @@
 package io.heraldmq.benchmarks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.heraldmq.benchmarks.Options.Option;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +32,9 @@ final class Broker {
   double syncDelayMillis;
   String policyEntry = "";
 
+  /** Its bridges, or its cluster. */
+  String networks = "";
+
   private final String kind;
   private final Path folder;
   private final Consumer<String> onDeath;
@@ -32,10 +42,14 @@ final class Broker {
   private long peakKilobytes;
   private String otherConnectors = "";
   private String name = "localhost";
-  private String networks = "";
 
   /** The broker that this one forwards to. Its work counts as this one's. */
   private @Nullable Broker far;
+
+  /** The other nodes of its cluster. Their work counts as this one's, too. */
+  private final List<Broker> otherNodes = new ArrayList<>();
+
+  private int connections;
 
   /** Of the connector that opens last. */
   private InetSocketAddress lastAddress;
@@ -63,9 +77,43 @@ final class Broker {
     return other;
   }
 
+  /** Returns this node and the others, all unstarted. */
+  List<Broker> formCluster(Options options, int size) throws IOException {
+    for (int i = 1; i < size; i++) {
+      otherNodes.add(
+          new Broker(kind, Files.createDirectory(folder.resolve("node" + i)), options, onDeath));
+    }
+    return Stream.concat(Stream.of(this), otherNodes.stream()).toList();
+  }
+
+  /** The first of two free ports in a row, below those that the system hands out. */
+  static int peerPortFrom(int first) {
+    return IntStream.iterate(first, port -> port < 32_000, port -> port + 2)
+        .filter(port -> isFree(port) && isFree(port + 1))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  String clusterStatus() throws IOException {
+    String http = Files.readString(data.resolve("kahadb/herald/http-url")).strip();
+    try (InputStream answer = URI.create(http + "/api/v1/cluster").toURL().openStream()) {
+      return new String(answer.readAllBytes(), UTF_8);
+    }
+  }
+
+  boolean isHerald() {
+    return kind.equals("herald");
+  }
+
+  /** Where the next client connects: to each node in turn. */
+  synchronized String clientUrl() {
+    int node = connections++ % (otherNodes.size() + 1);
+    return node == 0 ? url() : otherNodes.get(node - 1).url();
+  }
+
   /** Where consumers connect. */
   String consumersUrl() {
-    return far == null ? url() : far.url();
+    return far == null ? clientUrl() : far.url();
   }
 
   /** Adds a connector of this protocol, and returns where it will listen. */
@@ -101,9 +149,7 @@ final class Broker {
 
   /** As kill -9. */
   void kill() {
-    if (far != null) {
-      far.kill();
-    }
+    companions().forEach(Broker::kill);
     if (process != null) {
       peakMegabytes();
       Stream<ProcessHandle> family = family();
@@ -117,12 +163,20 @@ final class Broker {
   }
 
   long cpuNanos() {
-    return family().mapToLong(Machine::cpuNanos).sum() + (far == null ? 0 : far.cpuNanos());
+    return ownCpuNanos() + companions().mapToLong(Broker::cpuNanos).sum();
+  }
+
+  long ownCpuNanos() {
+    return family().mapToLong(Machine::cpuNanos).sum();
+  }
+
+  long writtenBytes() {
+    return family().mapToLong(Machine::writtenBytes).sum();
   }
 
   long compilerNanos() {
     return family().mapToLong(Machine::compilerNanos).sum()
-        + (far == null ? 0 : far.compilerNanos());
+        + companions().mapToLong(Broker::compilerNanos).sum();
   }
 
   long status(String field) {
@@ -133,6 +187,19 @@ final class Broker {
   double peakMegabytes() {
     peakKilobytes = Math.max(peakKilobytes, status("VmHWM"));
     return peakKilobytes / 1024.0;
+  }
+
+  private Stream<Broker> companions() {
+    return Stream.concat(Stream.ofNullable(far), otherNodes.stream());
+  }
+
+  private static boolean isFree(int port) {
+    try {
+      new ServerSocket(port, 1, HOST).close();
+      return true;
+    } catch (IOException taken) {
+      return false;
+    }
   }
 
   /** Work that a broker hands to other processes is still its work. */

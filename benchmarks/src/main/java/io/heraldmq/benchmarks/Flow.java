@@ -57,6 +57,12 @@ final class Flow {
     return this;
   }
 
+  /** For a queue that keeps order only within each shard. */
+  Flow inAnyOrder() {
+    awaited.forEach(ledger -> ledger.ordered = false);
+    return this;
+  }
+
   Flow pacedAt(double perSecond) {
     intervalNanos = (long) (1e9 / perSecond);
     return this;
@@ -128,7 +134,7 @@ final class Flow {
     return sent - slowest;
   }
 
-  private long received() {
+  long received() {
     return counted.stream().mapToLong(Ledger::count).sum();
   }
 

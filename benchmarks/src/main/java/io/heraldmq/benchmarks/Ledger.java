@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 
 /** What one queue or subscription delivered: every message once, in each producer's order. */
 final class Ledger {
+  volatile boolean ordered = true;
   private final String name;
   private final BitSet[] seen;
   private volatile long count;
@@ -29,7 +30,7 @@ final class Ledger {
 
     void record(int producer, int sequence) {
       mark(producer, sequence);
-      if (sequence < last[producer]) {
+      if (ordered && sequence < last[producer]) {
         throw new FailedCheck(
             "%s: message %d came after %d".formatted(name, sequence, last[producer]));
       }

@@ -52,7 +52,16 @@ final class Machine {
 
   /** A number from the process's status file, such as Threads or VmRSS (in KB). */
   static long status(ProcessHandle process, String field) {
-    try (var lines = Files.lines(Path.of("/proc/" + process.pid() + "/status"))) {
+    return field(process, "status", field);
+  }
+
+  /** What it has sent towards the disk, in whole pages. */
+  static long writtenBytes(ProcessHandle process) {
+    return field(process, "io", "write_bytes");
+  }
+
+  private static long field(ProcessHandle process, String file, String field) {
+    try (var lines = Files.lines(Path.of("/proc/" + process.pid(), file))) {
       return lines
           .filter(line -> line.startsWith(field + ":"))
           .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))

@@ -4,6 +4,8 @@ package io.heraldmq.benchmarks;
 enum Metric {
   RATE("msg/s", "messages received, over all consumers"),
   BROKER_CPU("us/msg", "the broker's user and system time"),
+  BUSIEST_CPU("us/msg", "the same for a cluster's busiest node alone"),
+  BUSIEST_DISK("B/msg", "the most that any one node wrote"),
   CLIENT_CPU("us/msg", "the load generator's user and system time"),
   CEILING("msg/s", "cores / client_cpu: the rate if the broker cost nothing"),
   PER_SYNC("msg", "messages received for each disk sync; needs --sync-delay"),

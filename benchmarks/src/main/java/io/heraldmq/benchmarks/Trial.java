@@ -54,7 +54,7 @@ public final class Trial {
   }
 
   Connection connect(String query) throws JMSException {
-    return connectTo(broker.url() + query);
+    return connectTo(broker.clientUrl() + query);
   }
 
   Connection connectTo(String url) throws JMSException {

@@ -12,6 +12,10 @@ enum Workload {
   FANOUT(Flows::fanout, "1 non-persistent publisher, 10 subscribers; counts deliveries"),
   VIRTUAL_TOPIC(Flows::virtualTopic, "1 persistent publisher, 5 queues; counts deliveries"),
   BRIDGE(Flows::bridged, "durable-tx with a network bridge between producer and consumer"),
+  REPLICATED(Clusters::replicated, "durable-async on three Herald nodes, or on a peer alone"),
+  GROUPS_1(trial -> Clusters.sharded(trial, 1), "one queue in one group on three nodes"),
+  GROUPS_2(trial -> Clusters.sharded(trial, 2), "one queue in two shards on six nodes"),
+  GROUPS_3(trial -> Clusters.sharded(trial, 3), "one queue in three shards on nine nodes"),
   REQUEST_REPLY(RequestReply::run, "non-persistent round trips through a temporary queue"),
   PACED(Flows::paced, "8 persistent producers at --rate; latency from due time to receipt"),
   RAW_TRANSIENT(RawFlow::nonPersistent, "ready-made frames on 4 queues, non-persistent"),
@@ -45,6 +49,9 @@ enum Workload {
 
   /** Artemis has no such advisories or bridges, and is set up for OpenWire only. */
   boolean appliesTo(String broker) {
+    if (Set.of(GROUPS_1, GROUPS_2, GROUPS_3).contains(this)) {
+      return broker.equals("herald");
+    }
     return !broker.equals("artemis")
         || !Set.of(ADVISORIES, STOMP, STOMP_DURABLE, BRIDGE, MQTT, MQTT_DURABLE, AMQP, AMQP_DURABLE)
             .contains(this);

@@ -64,7 +64,8 @@ final class BrokerReader {
     List<ConnectorConfig> connectors = ConnectorsReader.read(broker, keys);
     List<BridgeConfig> bridges = NetworksReader.read(broker, keys);
     keys.judgeIfUnused();
-    Optional<ClusterConfig> cluster = ClusterReader.read(broker, store.persistent(), around);
+    Optional<ClusterConfig> cluster =
+        ClusterReader.read(broker, store.persistent(), connectors, around);
     ExtensionsReader.read(broker);
     broker.apply(BrokerRules.ALL);
     return new BrokerConfig(

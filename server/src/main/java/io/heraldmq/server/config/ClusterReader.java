@@ -23,8 +23,15 @@ final class ClusterReader {
 
   private ClusterReader() {}
 
-  static Optional<ClusterConfig> read(Element broker, boolean persistent, Surroundings around) {
-    return broker.child("cluster").flatMap(cluster -> readCluster(cluster, persistent, around));
+  static Optional<ClusterConfig> read(
+      Element broker, boolean persistent, List<ConnectorConfig> connectors, Surroundings around) {
+    Optional<Element> cluster = broker.child("cluster");
+    if (connectors.stream().anyMatch(connector -> connector.scheme().matches("xmpp(\\+nio)?"))) {
+      cluster.ifPresent(
+          found ->
+              found.remark(Verdict.INVALID, "cannot pass STARTTLS between nodes; use xmpp+ssl://"));
+    }
+    return cluster.flatMap(found -> readCluster(found, persistent, around));
   }
 
   private static Optional<ClusterConfig> readCluster(
