@@ -10,6 +10,9 @@ import java.util.stream.Stream;
 
 /** Remembers what producers have sent, across restarts, so that a repeat can be told. */
 public final class SendLedger {
+  /** Marks a bridge's numbers, which no crowd of producers may push out while it is down. */
+  public static final long BRIDGE_SESSION = Long.MIN_VALUE;
+
   private static final int MOST_OPEN = 65_536;
 
   // Apart from the open ones, because JmsTemplate's producer for each send would crowd those out.
@@ -17,16 +20,17 @@ public final class SendLedger {
 
   private final Map<ProducerId, SentNumbers> open = new LinkedHashMap<>(16, 0.75f, true);
   private final Map<ProducerId, SentNumbers> closed = new LinkedHashMap<>();
+  private final Map<ProducerId, SentNumbers> bridged = new LinkedHashMap<>(16, 0.75f, true);
   private final List<SentNumbers> unsaved = new ArrayList<>();
 
   SendLedger() {}
 
   public SentNumbers of(ProducerId producer) {
-    SentNumbers numbers = open.get(producer);
+    SentNumbers numbers = tableOf(producer).get(producer);
     if (numbers == null) {
       numbers = closed.remove(producer);
       numbers = numbers == null ? new SentNumbers(producer) : numbers;
-      keep(open, numbers, MOST_OPEN);
+      keep(tableOf(producer), numbers, MOST_OPEN);
     }
     return numbers;
   }
@@ -59,7 +63,7 @@ public final class SendLedger {
   }
 
   void restore(SentNumbers numbers) {
-    keep(open, numbers, MOST_OPEN);
+    keep(tableOf(numbers.producer()), numbers, MOST_OPEN);
   }
 
   boolean hasUnsaved() {
@@ -75,9 +79,14 @@ public final class SendLedger {
   }
 
   void writeAll(ByteWriter out) {
-    Stream.concat(closed.values().stream(), open.values().stream())
+    Stream.of(closed, open, bridged)
+        .flatMap(table -> table.values().stream())
         .filter(numbers -> numbers.everSaved)
         .forEach(numbers -> Operations.writeSent(out, numbers));
+  }
+
+  private Map<ProducerId, SentNumbers> tableOf(ProducerId producer) {
+    return producer.session() == BRIDGE_SESSION ? bridged : open;
   }
 
   private static void keep(Map<ProducerId, SentNumbers> table, SentNumbers numbers, int most) {
