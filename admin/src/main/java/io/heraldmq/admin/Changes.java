@@ -119,6 +119,11 @@ public final class Changes {
     make(() -> controls.releaseGroups(queue, group, by));
   }
 
+  /** Gives up on a broker: what may have crossed to it goes to other consumers. */
+  public void releaseInDoubt(String brokerId) {
+    make(() -> controls.releaseInDoubt(brokerId, by));
+  }
+
   /** Of one destination, or with null of the whole broker. */
   public void resetStatistics(@Nullable Destination name) {
     make(() -> controls.resetStatistics(name, by));

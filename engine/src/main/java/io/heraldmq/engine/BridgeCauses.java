@@ -60,7 +60,8 @@ final class BridgeCauses {
     causes.add(
         Diagnosis.Kind.IN_DOUBT,
         "Messages may have crossed a bridge as it broke, and are kept from consumers until that is known.",
-        "Bring the bridge back. Otherwise they go on after its inDoubtTimeout, perhaps a second time.",
+        "Bring the bridge back. If that broker is gone for good, POST its brokerId to"
+            + " /api/v1/bridges/release, and they go on, perhaps a second time.",
         "Bridge %s to broker %s has left %s in doubt"
             .formatted(route.name(), route.brokerId(), Words.count(doubt.heldCount(), "message")));
   }
@@ -68,7 +69,7 @@ final class BridgeCauses {
   private void check(Consumer consumer, Link link) {
     String bridge =
         "Bridge %s to broker %s".formatted(link.rules().name(), link.remote().brokerName());
-    String refusal = link.shipping.refusalOf(consumer);
+    String refusal = link.shipping.refusalOf(consumer, queue);
     List<Delivery> sent =
         consumer.inFlight.open().stream().filter(each -> each.source.equals(queue)).toList();
     if (refusal != null) {

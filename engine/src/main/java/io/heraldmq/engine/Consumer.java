@@ -261,7 +261,7 @@ final class Consumer implements Destinations.Interest {
     boolean room =
         builtInWatcher
             ? client.outbox.hasRoom(BUILT_IN_ROOM)
-            : (pull != Pull.NONE || freeWindow() > 0)
+            : hasWindowFor(asker.dispatcher)
                 && client.peer().hasRoomFor(details)
                 && !isHoarding()
                 && client.outbox.hasRoom(1);
@@ -288,6 +288,9 @@ final class Consumer implements Destinations.Interest {
       core.pullTimers.cancel(this);
     }
     deliveredCount++;
+    if (forwarding != null) {
+      forwarding.windows.add(delivery);
+    }
     client.peer().onDispatched(delivery);
     client.outbox.add(delivery);
     if (acknowledgements.isTracking() && isPlainSubscriber() && isOverQuota(ALWAYS_ALLOWED_OPEN)) {
@@ -368,6 +371,12 @@ final class Consumer implements Destinations.Interest {
           inFlight.openCount());
     }
     return true;
+  }
+
+  private boolean hasWindowFor(Dispatcher source) {
+    return forwarding == null
+        ? (pull != Pull.NONE || freeWindow() > 0)
+        : forwarding.windows.hasRoom(source, prefetch);
   }
 
   private boolean readsAdvisories() {

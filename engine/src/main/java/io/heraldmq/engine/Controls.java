@@ -199,6 +199,15 @@ public final class Controls {
     announce("releaseGroups", name, "released " + what + " of " + name, by);
   }
 
+  /** Gives up on a broker: what may have crossed to it goes to other consumers. */
+  public void releaseInDoubt(String brokerId, Operator by) throws Refusal {
+    long count = core.links.transfers.abandon(brokerId);
+    String text =
+        "released %s in doubt with broker %s"
+            .formatted(Words.count(count, "message"), Tracing.cut(brokerId));
+    announce(core, new Event.OfOperator("releaseInDoubt", null, null, count, text, by.details()));
+  }
+
   /** Sets the running totals of one destination, or of the whole broker, to zero. */
   public void resetStatistics(@Nullable Destination name, Operator by) throws Refusal {
     for (Place place :

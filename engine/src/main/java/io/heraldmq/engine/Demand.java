@@ -29,6 +29,9 @@ final class Demand {
 
   private static final Logger LOG = LoggerFactory.getLogger(Demand.class);
 
+  private static final int MEMBER_BYTES = 256;
+  private static final int LONGEST_PATH = 8_192;
+
   /**
    * What a stand-in asks for. Consumers that ask for the same share one.
    *
@@ -89,6 +92,7 @@ final class Demand {
     } else if (news instanceof Subject.ConsumerEnd end) {
       List<Conduit> left = members.remove(end.id());
       if (left != null) {
+        core.links.followedBytes.add(-bytesOf(end.id(), left));
         left.forEach(this::leave);
       }
     } else if (news instanceof Subject.SubscriptionEnd end) {
@@ -100,6 +104,11 @@ final class Demand {
 
   void onEnded() {
     mirrors.forEach(core.links.mirrorPaths::remove);
+    members.forEach((id, joined) -> core.links.followedBytes.add(-bytesOf(id, joined)));
+  }
+
+  boolean isStandIn(ConsumerId id) {
+    return id.connectionId().equals(idPrefix);
   }
 
   List<String> pathVia(List<String> beyond) {
@@ -147,7 +156,13 @@ final class Demand {
   }
 
   private boolean isWithinReach(List<String> path) {
-    return rules.letsConsumerOn(path.size()) && !path.contains(core.origin().brokerId());
+    return rules.letsConsumerOn(path.size())
+        && !path.contains(core.origin().brokerId())
+        && path.stream().mapToLong(String::length).sum() <= LONGEST_PATH;
+  }
+
+  private static long bytesOf(ConsumerId member, List<Conduit> joined) {
+    return MEMBER_BYTES + 2L * member.connectionId().length() + 8L * joined.size();
   }
 
   private void onConsumer(ConsumerDetails remote) throws Refusal {
@@ -164,6 +179,7 @@ final class Demand {
       throw new Refusal(
           Refusal.Kind.NO_SPACE, "A bridge follows at most " + MOST_FOLLOWED + " consumers");
     }
+    core.links.followedBytes.check();
     List<Conduit> joined = new ArrayList<>(1);
     for (Destination part : remote.destination().parts()) {
       boolean carried = part.isTemporary() ? mirrors.contains(part) : rules.mayCarry(part);
@@ -174,7 +190,10 @@ final class Demand {
         joined.add(conduit);
       }
     }
-    members.put(remote.id(), joined);
+    if (!joined.isEmpty()) {
+      members.put(remote.id(), joined);
+      core.links.followedBytes.add(bytesOf(remote.id(), joined));
+    }
   }
 
   private @Nullable Conduit conduitFor(ConsumerDetails remote, Destination part) {

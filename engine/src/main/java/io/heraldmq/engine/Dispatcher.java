@@ -238,6 +238,7 @@ final class Dispatcher extends Turns.Task {
     if (role != Role.ADVISORIES) {
       core.retired.addAll(counters);
     }
+    core.links.onDestroyed(this);
     core.store.drop(backlog);
     List.copyOf(attachments).forEach(attachment -> attachment.consumer.onGone(attachment));
   }

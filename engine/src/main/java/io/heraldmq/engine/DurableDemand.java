@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
+import io.heraldmq.engine.config.Grants;
 import io.heraldmq.message.ConsumerDetails;
 import io.heraldmq.message.Destination;
 import io.heraldmq.message.Subject;
 import io.heraldmq.store.format.ByteWriter;
 import io.heraldmq.store.format.NameFormat;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +27,7 @@ final class DurableDemand {
   private static final Logger LOG = LoggerFactory.getLogger(DurableDemand.class);
   private static final String KEY = "remote-subscription/";
   private static final int LONGEST_CLAIM = 8_192;
+  private static final int CLAIM_BYTES = 256;
 
   private record Claim(Destination topic, List<String> path) {}
 
@@ -42,7 +45,29 @@ final class DurableDemand {
     this.link = link;
     this.demand = demand;
     clientId = link.client.details().clientId();
-    keyPrefix = KEY + clientId.length() + ":" + clientId;
+    keyPrefix = keyPrefixOf(clientId);
+  }
+
+  /** Counts the stored names, and drops those of bridges that have no subscription left here. */
+  static void restore(Core core) {
+    Set<String> livePrefixes =
+        core.subscriptions.durables().stream()
+            .filter(durable -> durable.terms.bridged())
+            .map(durable -> keyPrefixOf(durable.name.clientId()))
+            .collect(toSet());
+    List<String> stale = new ArrayList<>();
+    core.readCatalog(
+        KEY,
+        (suffix, in) -> {
+          int colon = suffix.indexOf(':');
+          int end = colon + 1 + Integer.parseInt(suffix.substring(0, colon));
+          if (livePrefixes.contains(KEY + suffix.substring(0, end))) {
+            core.links.followedBytes.add(bytesAt(core, KEY + suffix));
+          } else {
+            stale.add(KEY + suffix);
+          }
+        });
+    stale.forEach(core.store::delete);
   }
 
   void start() {
@@ -51,8 +76,12 @@ final class DurableDemand {
         (suffix, in) -> {
           var name = new SubscriptionName(in.text(), in.text());
           Destination topic = NameFormat.destination(in);
-          claims.put(name, new Claim(topic, Stream.generate(in::text).limit(in.number()).toList()));
-          claimCounts.merge(topic, 1, Integer::sum);
+          // Any user may take the client ID of a bridge that is down.
+          if (mayRead(topic)) {
+            claims.put(
+                name, new Claim(topic, Stream.generate(in::text).limit(in.number()).toList()));
+            claimCounts.merge(topic, 1, Integer::sum);
+          }
         });
     Map.copyOf(claims)
         .forEach(
@@ -83,6 +112,9 @@ final class DurableDemand {
           Refusal.Kind.NO_SPACE,
           "A bridge follows at most " + Demand.MOST_FOLLOWED + " durable subscriptions");
     }
+    if (!claims.containsKey(nameOf(remote))) {
+      core.links.followedBytes.check();
+    }
     claim(remote, true);
   }
 
@@ -100,6 +132,7 @@ final class DurableDemand {
       all.stream()
           .filter(remote -> remote.brokerPath().isEmpty())
           .limit(Math.max(0, Demand.MOST_FOLLOWED - claims.size()))
+          .filter(remote -> mayRead(remote.destination()) && !core.links.followedBytes.isSpent())
           .forEach(remote -> claim(remote, !link.rules().dynamicOnly()));
     }
   }
@@ -114,19 +147,22 @@ final class DurableDemand {
     if (!isCarried(claim.topic()) || !isFitToStore(name, claim) || (serveNow && !serve(claim))) {
       return;
     }
-    if (claims.putIfAbsent(name, claim) == null) {
+    if (!core.store.catalog().containsKey(keyOf(name))) {
+      claims.put(name, claim);
       claimCounts.merge(claim.topic(), 1, Integer::sum);
       var note = new ByteWriter().text(name.clientId()).text(name.name());
       NameFormat.write(note, claim.topic());
       note.number(claim.path().size());
       claim.path().forEach(note::text);
       core.store.put(keyOf(name), note.toBytes());
+      core.links.followedBytes.add(bytesAt(core, keyOf(name)));
     }
   }
 
   private void release(SubscriptionName name) {
     Claim claim = claims.remove(name);
     if (claim != null) {
+      core.links.followedBytes.add(-bytesAt(core, keyOf(name)));
       core.store.delete(keyOf(name));
       if (requireNonNull(claimCounts.merge(claim.topic(), -1, Integer::sum)) == 0) {
         claimCounts.remove(claim.topic());
@@ -167,6 +203,19 @@ final class DurableDemand {
           topic,
           refusal.getMessage());
     }
+  }
+
+  private boolean mayRead(Destination topic) {
+    return link.client.access.allows(Grants.Right.READ, topic);
+  }
+
+  /** The catalog has the note, and the bridge has it again as objects. */
+  private static long bytesAt(Core core, String key) {
+    return CLAIM_BYTES + 2L * (key.length() + requireNonNull(core.store.catalog().get(key)).length);
+  }
+
+  private static String keyPrefixOf(String clientId) {
+    return KEY + clientId.length() + ":" + clientId;
   }
 
   private boolean isCarried(Destination topic) {

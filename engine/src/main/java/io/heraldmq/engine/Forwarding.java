@@ -16,7 +16,11 @@ final class Forwarding {
       Comparator.<Subscription, Boolean>comparing(subscription -> !subscription.isDurable())
           .thenComparingInt(each -> each.forwarding == null ? 0 : each.forwarding.path.size());
 
+  /** Any user may call itself any broker, so its word counts only against its own bridges. */
+  private record Reached(@Nullable String userName, String brokerId) {}
+
   final Link link;
+  final Windows windows = new Windows();
 
   /** From the broker that has the real consumers to the one at the bridge's other end. */
   private final List<String> path;
@@ -45,14 +49,14 @@ final class Forwarding {
     }
     bridged.sort(BEST_ROUTE_FIRST);
     Set<@Nullable String> bridges = new HashSet<>();
-    Set<String> reached = new HashSet<>();
+    Set<Reached> reached = new HashSet<>();
     for (Subscription subscription : bridged) {
       Forwarding plain = subscription.isDurable() ? null : subscription.forwarding;
-      if ((plain == null || !reached.contains(plain.path.get(0)))
+      if ((plain == null || !reached.contains(plain.reach(plain.path.get(0))))
           && bridges.add(subscription.bridgeClientId)) {
         takers.add(subscription.dispatcher);
         if (plain != null) {
-          reached.addAll(plain.path);
+          plain.path.forEach(brokerId -> reached.add(plain.reach(brokerId)));
         }
       }
     }
@@ -97,6 +101,10 @@ final class Forwarding {
     return out.brokerPath(been).build();
   }
 
+  private Reached reach(String brokerId) {
+    return new Reached(link.client.access.identity().name(), brokerId);
+  }
+
   private boolean isOnward(Message message) {
     List<String> been = message.brokerPath();
     if (!link.rules().letsMessageOn(been.size())) {
@@ -114,22 +122,28 @@ final class Forwarding {
    * nearest consumers, so it cannot go round in circles.
    */
   private boolean isStranded(Dispatcher queue, Message message) {
-    List<String> been = message.brokerPath();
-    if (!link.rules().flowBack()
-        || pushed
-        || been.isEmpty()
-        || !(queue.consumedHere || been.contains(link.remote().brokerId()))) {
+    if (!mayRescue(queue, message)) {
       return false;
     }
     for (Attachment other : queue.attachments()) {
       Forwarding rival = other.consumer.forwarding;
       boolean better =
           rival == null
-              || (!rival.retiring && (rival.isOnward(message) || rival.path.size() < path.size()));
+              || (!rival.retiring
+                  && (rival.isOnward(message)
+                      || (rival.path.size() < path.size() && rival.mayRescue(queue, message))));
       if (better && !other.isBrowser() && other.matches(message, 0)) {
         return false;
       }
     }
     return true;
+  }
+
+  private boolean mayRescue(Dispatcher queue, Message message) {
+    List<String> been = message.brokerPath();
+    return link.rules().flowBack()
+        && !pushed
+        && !been.isEmpty()
+        && (queue.consumedHere || been.contains(link.remote().brokerId()));
   }
 }

@@ -1,5 +1,7 @@
 package io.heraldmq.engine;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.heraldmq.engine.advisory.AdvisoryNames;
 import io.heraldmq.engine.config.BridgeRules;
 import io.heraldmq.engine.config.Grants;
@@ -186,7 +188,10 @@ public final class Link {
       ProducerId series, long number, Message message, List<Destination> served, Receipt receipt) {
     receivedCount++;
     Destination destination = message.destination();
-    if (AdvisoryNames.isAdvisory(destination)
+    if (series.connectionId().length() > Engine.LONGEST_ID) {
+      client.answer(
+          receipt, new Refusal(Refusal.Kind.INVALID_MESSAGE, "The producer's ID is too long"));
+    } else if (AdvisoryNames.isAdvisory(destination)
         || (destination.isTemporary() && core.destinations.find(destination) == null)) {
       // ActiveMQ ends its bridge at a refusal, and neither of these has anyone waiting for it.
       client.perform(receipt, () -> {});
@@ -194,31 +199,41 @@ public final class Link {
       client.answer(
           receipt, new Refusal(Refusal.Kind.FORBIDDEN, "The bridge does not carry " + destination));
     } else {
+      // Otherwise any sender could keep its message from a queue that audits its destination.
+      Set<Destination> skipped =
+          served.isEmpty()
+              ? Set.of()
+              : served.stream()
+                  .filter(name -> client.access.allows(Grants.Right.WRITE, name))
+                  .collect(toSet());
       client.sends.sendForwarded(
-          client.producer(series),
+          client.producer(number == 0 ? lineFor(series, destination) : series),
           message,
-          Set.copyOf(served),
+          skipped,
           number == 0
               ? receipt
               : new Arrival(
-                  core.store.ledger(),
-                  client.ledgerKey(series),
-                  number,
-                  message.persistent(),
-                  receipt));
+                  core.store.ledger(), ledgerKey(series), number, message.persistent(), receipt));
     }
+  }
+
+  /** Whether the consumer is this link's own, whose messages only the carrier may settle. */
+  public boolean isStandIn(ConsumerId id) {
+    return demand.isStandIn(id);
   }
 
   /** Whether a transfer of an earlier connection has arrived. If not, it never will. */
   public boolean hasReceived(ProducerId series, long number) {
     Client earlier = core.clients.withConnectionId(series.connectionId());
     if (earlier != null
+        && earlier.link != null
         && !earlier.equals(client)
         && Objects.equals(earlier.access.identity().name(), client.access.identity().name())) {
       earlier.evict("its bridge has reconnected");
     }
     client.awaitEverything();
-    return core.store.ledger().of(client.ledgerKey(series)).contains(number);
+    return series.connectionId().length() <= Engine.LONGEST_ID
+        && core.store.ledger().of(ledgerKey(series)).contains(number);
   }
 
   /** False while it is being set up. */
@@ -250,6 +265,17 @@ public final class Link {
     if (started) {
       announce(EventType.BRIDGE_STOPPED, reason);
     }
+  }
+
+  private ProducerId ledgerKey(ProducerId series) {
+    return client.ledgerKey(
+        new ProducerId(series.connectionId(), SendLedger.BRIDGE_SESSION, series.number()));
+  }
+
+  /** Unnumbered messages all name one producer, but must wait only behind those of their kind. */
+  private static ProducerId lineFor(ProducerId sender, Destination destination) {
+    long number = Integer.toUnsignedLong(destination.hashCode());
+    return new ProducerId(sender.connectionId(), sender.session(), number);
   }
 
   private boolean mayHearOf(Destination topic) {

@@ -15,6 +15,7 @@ final class Links {
   private static final String CONSUMED_HERE_KEY = "consumed-here/";
 
   final Transfers transfers;
+  final Quota followedBytes = new Quota("bytes of news of other brokers' consumers", 16);
   final Set<Outage> outages = new LinkedHashSet<>();
 
   /** For each copy of another broker's temporary destination, the brokers that told of it. */
@@ -34,6 +35,7 @@ final class Links {
     Stream.concat(core.destinations.dispatchers(), core.subscriptions.dispatchers())
         .forEach(dispatcher -> dispatchers.put(dispatcher.backlog.id(), dispatcher));
     transfers.restore(dispatchers);
+    DurableDemand.restore(core);
     List<String> stale = new ArrayList<>();
     core.readCatalog(
         CONSUMED_HERE_KEY,
@@ -80,12 +82,18 @@ final class Links {
     }
   }
 
+  void onDestroyed(Dispatcher queue) {
+    if (queue.consumedHere && queue.backlog.isDurable()) {
+      core.store.delete(CONSUMED_HERE_KEY + queue.backlog.id());
+    }
+  }
+
   List<String> pathOf(Destination destination) {
     return mirrorPaths.getOrDefault(destination, List.of());
   }
 
   void onTick(long steadyMillis) {
-    transfers.releaseOverdue(steadyMillis);
+    transfers.onTick(steadyMillis);
     open.forEach(link -> link.onTick(steadyMillis));
   }
 

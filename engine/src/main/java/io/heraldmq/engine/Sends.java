@@ -26,6 +26,10 @@ final class Sends {
   // Past this, a client that ignores its waiting sends is paused or refused.
   private static final long MOST_PARKED_BYTES = 4 << 20;
 
+  // A bridge sends a window's worth to each full destination, and must be read for the others.
+  private static final long MOST_PARKED_BRIDGE_BYTES =
+      Math.max(MOST_PARKED_BYTES, Runtime.getRuntime().maxMemory() / 32);
+
   private record Send(
       ProducerDetails producer,
       Message message,
@@ -181,7 +185,8 @@ final class Sends {
   }
 
   private boolean hasParkedEnough() {
-    return parkedBytes >= MOST_PARKED_BYTES || (parkedBytes > 0 && core.parkedBytes.isSpent());
+    long mostBytes = client.link == null ? MOST_PARKED_BYTES : MOST_PARKED_BRIDGE_BYTES;
+    return parkedBytes >= mostBytes || (parkedBytes > 0 && core.parkedBytes.isSpent());
   }
 
   private void setPaused(boolean pause) {

@@ -9,9 +9,11 @@ import io.heraldmq.message.Destination;
 import io.heraldmq.message.Message;
 import io.heraldmq.store.Entry;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,8 +31,8 @@ final class Shipping {
   private final Link.Carrier carrier;
   private final Map<Dispatcher, Transfer.Series> series = new HashMap<>();
 
-  /** The consumers whose messages were refused, and when they go on. */
-  private final Map<Consumer, Long> resting = new HashMap<>();
+  /** The consumers whose messages were refused, and that have a backlog resting. */
+  private final Set<Consumer> resting = new HashSet<>();
 
   /** The consumers that are retiring, and what follows the close of each. */
   private final Map<Consumer, Runnable> retiring = new LinkedHashMap<>();
@@ -51,9 +53,9 @@ final class Shipping {
     return forwardedCount;
   }
 
-  /** Why the other broker refuses this consumer's messages, if it does. */
-  @Nullable String refusalOf(Consumer consumer) {
-    return resting.containsKey(consumer) ? lastRefusal : null;
+  /** Why the other broker refuses what this consumer takes from this backlog, if it does. */
+  @Nullable String refusalOf(Consumer consumer, Dispatcher source) {
+    return windowsOf(consumer).isResting(source) ? lastRefusal : null;
   }
 
   /** Null if nothing is gained by one: the message ends with its bridge, or ActiveMQ gets it. */
@@ -93,16 +95,17 @@ final class Shipping {
     }
     boolean kept = delivery.source.backlog.isDurable();
     lastRefusal = reason;
-    if (resting.putIfAbsent(consumer, core.clock.steadyMillis() + RETRY_MILLIS) == null) {
+    resting.add(consumer);
+    if (windowsOf(consumer).rest(delivery.source, core.clock.steadyMillis() + RETRY_MILLIS)) {
       LOG.warn(
           "Broker {} refuses messages for {}: {}. {}",
           link.remote().brokerName(),
-          consumer.details.destination(),
+          delivery.source.name,
           reason,
           kept ? "They stay here, and will be tried again." : "Its subscribers miss them.");
     }
     if (kept) {
-      consumer.setPrefetch(0);
+      windowsOf(consumer).remove(delivery);
       finishTransfer(delivery);
       consumer.inFlight.settle(delivery);
       delivery.source.putBack(requireNonNull(delivery.entry), 0, false);
@@ -151,13 +154,12 @@ final class Shipping {
   }
 
   void onTick(long steadyMillis) {
-    for (Consumer consumer : List.copyOf(resting.keySet())) {
-      if (steadyMillis >= resting.getOrDefault(consumer, Long.MAX_VALUE)) {
+    for (Consumer consumer : List.copyOf(resting)) {
+      if (windowsOf(consumer).endRests(steadyMillis)) {
+        consumer.wake();
+      }
+      if (!windowsOf(consumer).isAnyResting()) {
         resting.remove(consumer);
-        Forwarding forwarding = requireNonNull(consumer.forwarding);
-        if (!forwarding.retiring || forwarding.subscription != null) {
-          consumer.setPrefetch(consumer.details.prefetch());
-        }
       }
     }
     List.copyOf(retiring.keySet()).forEach(this::closeIfDone);
@@ -206,6 +208,7 @@ final class Shipping {
     if (consumer.isClosed()) {
       return;
     }
+    windowsOf(consumer).remove(delivery);
     finishTransfer(delivery);
     ConsumerDetails details = consumer.details;
     var ref = new Ack.Ref(delivery.id(), delivery.messageId);
@@ -217,6 +220,10 @@ final class Shipping {
     if (!retiring.isEmpty()) {
       closeIfDone(consumer);
     }
+  }
+
+  private static Windows windowsOf(Consumer consumer) {
+    return requireNonNull(consumer.forwarding).windows;
   }
 
   private void finishTransfer(Delivery delivery) {

@@ -1,5 +1,7 @@
 package io.heraldmq.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.heraldmq.store.Entry;
 import io.heraldmq.store.format.ByteReader;
 import io.heraldmq.store.format.ByteWriter;
@@ -21,6 +23,7 @@ final class Transfers {
   private static final Logger LOG = LoggerFactory.getLogger(Transfers.class);
   private static final String SERIES_KEY = "transfer-series/";
   private static final String KEY = "transfer/";
+  private static final long SWEEP_MILLIS = 10_000;
 
   /** How many messages one route keeps from their consumers, and since when. */
   record Doubt(long heldCount, long sinceMillis) {}
@@ -34,6 +37,7 @@ final class Transfers {
 
   private final Core core;
   private final Map<Transfer.Route, Doubts> doubts = new HashMap<>();
+  private long nextSweepMillis = Long.MIN_VALUE;
 
   Transfers(Core core) {
     this.core = core;
@@ -155,21 +159,56 @@ final class Transfers {
     finish(transfer);
   }
 
-  /** A broker that never comes back must not keep messages from everyone for ever. */
-  void releaseOverdue(long steadyMillis) {
+  /** Forgets what is in doubt with this broker. Returns how many messages that frees. */
+  long abandon(String brokerId) throws Refusal {
+    List<Transfer.Route> routes =
+        doubts.keySet().stream().filter(route -> route.brokerId().equals(brokerId)).toList();
+    if (routes.isEmpty()) {
+      throw new Refusal(
+          Refusal.Kind.NO_SUCH_DESTINATION,
+          "No message is in doubt with a broker whose ID is " + Tracing.cut(brokerId));
+    }
+    long count = 0;
+    for (Transfer.Route route : routes) {
+      Doubts ofRoute = requireNonNull(doubts.remove(route));
+      count += release(ofRoute);
+      ofRoute.transfers.forEach(this::finish);
+    }
+    return count;
+  }
+
+  void onTick(long steadyMillis) {
     for (Doubts ofRoute : doubts.values()) {
       if (steadyMillis >= ofRoute.releaseMillis) {
         ofRoute.releaseMillis = Long.MAX_VALUE;
-        List<Transfer> held = ofRoute.transfers.stream().filter(each -> each.held).toList();
-        for (Transfer transfer : held) {
-          transfer.held = false;
-          transfer.series.source.putBack(transfer.entry, 0, true);
-        }
         LOG.warn(
             "A bridge has been down for longer than its inDoubtTimeout. {} messages that may have crossed it go to other consumers, marked as redelivered.",
-            held.size());
+            release(ofRoute));
       }
     }
+    if (steadyMillis >= nextSweepMillis) {
+      nextSweepMillis = steadyMillis + SWEEP_MILLIS;
+      forgetThoseGone();
+    }
+  }
+
+  /** Their broker may never come back to settle them. */
+  private void forgetThoseGone() {
+    doubts.values().stream()
+        .flatMap(ofRoute -> ofRoute.transfers.stream())
+        .filter(transfer -> !transfer.entry.isLive())
+        .toList()
+        .forEach(transfer -> settle(transfer, false));
+  }
+
+  private static int release(Doubts ofRoute) {
+    List<Transfer> held =
+        ofRoute.transfers.stream().filter(each -> each.held && each.entry.isLive()).toList();
+    for (Transfer transfer : held) {
+      transfer.held = false;
+      transfer.series.source.putBack(transfer.entry, 0, true);
+    }
+    return held.size();
   }
 
   private static void remove(Transfer transfer) {

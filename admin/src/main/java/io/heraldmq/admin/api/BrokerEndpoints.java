@@ -29,6 +29,7 @@ final class BrokerEndpoints {
         call -> list(call, ConnectionView.class, call.admin().connections(), "clientId"));
     api.add("DELETE", "/connections/{id}", BrokerEndpoints::disconnect);
     api.get("/bridges", call -> list(call, BridgeView.class, call.admin().bridges(), "name"));
+    api.add("POST", "/bridges/release", BrokerEndpoints::releaseInDoubt);
     api.get("/consumers", BrokerEndpoints::consumers);
     api.get("/producers", call -> list(call, ProducerView.class, call.admin().producers(), "id"));
     api.get(
@@ -56,6 +57,11 @@ final class BrokerEndpoints {
 
   private static void disconnect(Call call) {
     call.changes().disconnect(call.path("id"));
+    call.replyDone();
+  }
+
+  private static void releaseInDoubt(Call call) {
+    call.changes().releaseInDoubt(call.body("brokerId").requiredText("brokerId"));
     call.replyDone();
   }
 

@@ -539,6 +539,16 @@ paths:
             application/json:
               schema: {type: object, properties: {total: {type: integer}, items: {type: array, items: {$ref: "#/components/schemas/Bridge"}}}}
         default: {$ref: "#/components/responses/Refused"}
+  /bridges/release:
+    post:
+      summary: Give the messages that are in doubt with a broker to other consumers
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, required: [brokerId], properties: {brokerId: {type: string}}}
+      responses:
+        "204": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Refused"}
   /trace:
     get:
       summary: What became of a message

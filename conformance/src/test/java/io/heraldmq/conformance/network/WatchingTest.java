@@ -50,6 +50,32 @@ class WatchingTest extends NetworkScenarios {
   }
 
   @Test
+  void whyNamesTheWayToReleaseMessagesInDoubtAndTheReleaseOutlastsARestart() throws Exception {
+    Broker from = near("from").withHttp();
+    Broker to = near("to").attributes("brokerId='gone'");
+    to.start();
+    try (var relay = new Relay(to.port())) {
+      from.children(bridgeTo(relay.url(), "", "")).start();
+      var remote = consume(to, queue);
+      awaitDemand(from, queue, 1);
+      relay.loseReplies();
+      send(at(from), queue, "unconfirmed");
+      expect(remote, "unconfirmed");
+    }
+    ApiClient api = apiOf(from);
+    await("it is in doubt", () -> causes(api).contains("IN_DOUBT"));
+    assertThat(api.get("/queues/" + name + "/why").toString())
+        .contains("/api/v1/bridges/release", "to broker gone");
+
+    assertEquals(404, api.call("POST", "/bridges/release", "{`brokerId`:`other`}").status());
+    api.post("/bridges/release", "{`brokerId`:`gone`}");
+    from.disconnectAll();
+    from.stop();
+    from.start();
+    assertTrue(expect(consume(from, queue), "unconfirmed").getJMSRedelivered());
+  }
+
+  @Test
   void aFullReceiverHoldsTheBridgeUpAndThenGetsEverythingInOrder() throws Exception {
     Broker from = near("from").withHttp();
     Broker to = near("to");

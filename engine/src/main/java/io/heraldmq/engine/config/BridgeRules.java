@@ -40,6 +40,10 @@ public record BridgeRules(
     List<DestinationPattern> pushed) {
   public static final int UNLIMITED = -1;
   public static final int MOST_PREFETCH = Short.MAX_VALUE;
+
+  /** What {@link #UNLIMITED} comes to for a TTL, since a path must fit in a frame. */
+  public static final int MOST_HOPS = 100;
+
   public static final BridgeRules DEFAULTS =
       new BridgeRules(
           "NC",
@@ -53,7 +57,7 @@ public record BridgeRules(
           true,
           false,
           true,
-          600_000,
+          UNLIMITED,
           "ActiveMQ.Advisory.Consumer.>",
           List.of(),
           List.of(),
@@ -61,19 +65,15 @@ public record BridgeRules(
 
   /** The defaults, but for this name and these destinations to forward with no demand. */
   public static BridgeRules pushing(String name, List<DestinationPattern> pushed) {
-    return DEFAULTS.with(name, pushed, DEFAULTS.holdMillis);
-  }
-
-  public BridgeRules withHoldMillis(long millis) {
-    return with(name, pushed, millis);
+    return DEFAULTS.with(name, pushed);
   }
 
   public boolean letsMessageOn(int bridgesCrossed) {
-    return messageTtl < 0 || bridgesCrossed < messageTtl;
+    return bridgesCrossed < MOST_HOPS && (messageTtl < 0 || bridgesCrossed < messageTtl);
   }
 
   public boolean letsConsumerOn(int bridgesCrossed) {
-    return consumerTtl < 0 || bridgesCrossed < consumerTtl;
+    return bridgesCrossed < MOST_HOPS && (consumerTtl < 0 || bridgesCrossed < consumerTtl);
   }
 
   /** Whether the messages of this one destination may cross. */
@@ -110,7 +110,7 @@ public record BridgeRules(
     return false;
   }
 
-  private BridgeRules with(String newName, List<DestinationPattern> newPushed, long newHoldMillis) {
+  private BridgeRules with(String newName, List<DestinationPattern> newPushed) {
     return new BridgeRules(
         newName,
         messageTtl,
@@ -123,7 +123,7 @@ public record BridgeRules(
         temporaries,
         staticOnly,
         flowBack,
-        newHoldMillis,
+        holdMillis,
         consumerAdvisories,
         included,
         excluded,

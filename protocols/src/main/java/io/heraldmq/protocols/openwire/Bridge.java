@@ -9,7 +9,9 @@ import io.heraldmq.engine.Link;
 import io.heraldmq.engine.Refusal;
 import io.heraldmq.engine.Transfer;
 import io.heraldmq.engine.advisory.AdvisoryNames;
+import io.heraldmq.engine.config.BridgeRules;
 import io.heraldmq.message.ConsumerDetails;
+import io.heraldmq.message.ConsumerId;
 import io.heraldmq.message.Destination;
 import io.heraldmq.message.Message;
 import io.heraldmq.message.ProducerId;
@@ -36,6 +38,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,9 +48,7 @@ import org.jspecify.annotations.Nullable;
 final class Bridge {
   private static final long SESSION = 1;
   private static final Pattern QUESTION = Pattern.compile("arrived (\\d{1,18}) (\\d{1,18}) (.+)");
-
-  // Room for a message's headers, which its footprint only estimates.
-  private static final int HEADER_BYTES = 1_024;
+  private static final int LONGEST_NAME = 1_024;
 
   private final Wire wire;
   private final Client client;
@@ -77,11 +78,13 @@ final class Bridge {
    */
   static Link.Terms termsOfCaller(BrokerInfo caller) {
     Link.Role role = caller.duplexConnection() ? Link.Role.DUPLEX_DIALLED : Link.Role.INBOUND;
-    return new Link.Terms(
-        BridgeProperties.of(caller).rules(),
-        remoteOf(caller),
-        role,
-        BridgeProperties.isHerald(caller));
+    BridgeRules rules = BridgeProperties.of(caller).rules();
+    Subject.RemoteBroker remote = remoteOf(caller);
+    if (Stream.of(rules.name(), remote.brokerId(), remote.brokerName())
+        .anyMatch(name -> name.length() > LONGEST_NAME)) {
+      throw new IllegalArgumentException("A name is too long");
+    }
+    return new Link.Terms(rules, remote, role, BridgeProperties.isHerald(caller));
   }
 
   /**
@@ -181,7 +184,7 @@ final class Bridge {
     } else if (command instanceof ConsumerInfo info && role.receives()) {
       client.perform(new Answer(wire, info), () -> tell(info));
     } else if (command instanceof MessageAck ack) {
-      client.perform(new Answer(wire, ack), () -> client.acknowledge(Requests.ack(ack)));
+      client.perform(new Answer(wire, ack), () -> acknowledge(ack));
     } else if (command instanceof ControlCommand question && role.receives()) {
       answer(question);
     } else if (command instanceof BrokerSubscriptionInfo list && link.terms().exactlyOnce()) {
@@ -197,8 +200,7 @@ final class Bridge {
 
   private void forward(
       Delivery delivery, Message message, @Nullable Transfer transfer, List<Destination> served) {
-    long bytes = (long) message.footprintBytes() + HEADER_BYTES;
-    if (bytes > wire.mostFrameBytes()) {
+    if (FrameSize.atMost(message, served) > wire.mostFrameBytes()) {
       // The other broker would close the socket at each attempt.
       String reason = "it takes frames of at most %d bytes".formatted(wire.mostFrameBytes());
       link.giveUp(delivery, reason);
@@ -314,7 +316,19 @@ final class Bridge {
     if (!info.destination().parts().stream().allMatch(AdvisoryNames::isAdvisory)) {
       throw new Refusal(Refusal.Kind.FORBIDDEN, "A bridge may subscribe to advisories only");
     }
+    checkNoStandIn(info.consumerId());
     client.addConsumer(Requests.consumer(info, client.details().clientId()));
+  }
+
+  private void acknowledge(MessageAck ack) throws Refusal {
+    checkNoStandIn(ack.consumerId());
+    client.acknowledge(Requests.ack(ack));
+  }
+
+  private void checkNoStandIn(ConsumerId id) throws Refusal {
+    if (link.isStandIn(id)) {
+      throw new Refusal(Refusal.Kind.FORBIDDEN, "Consumer " + id + " is this broker's own");
+    }
   }
 
   private void unlessRefused(Reply reply, Runnable then) {

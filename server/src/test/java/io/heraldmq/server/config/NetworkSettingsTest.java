@@ -33,11 +33,18 @@ class NetworkSettingsTest extends ConfigFixture {
   }
 
   @Test
+  void messagesInDoubtWaitForEverUnlessToldOtherwise() {
+    BridgeConfig bridge = config(network("uri='static:(tcp://a:1)'", "")).bridges().get(0);
+
+    assertThat(bridge.rules().holdMillis()).isEqualTo(BridgeRules.UNLIMITED);
+  }
+
+  @Test
   void theAttributesAndListsBecomeRules() {
     String attributes =
         """
         uri='static:(tcp://a:1)?initialReconnectDelay=50&amp;maxReconnectDelay=400' name='n'
-        duplex='true' networkTTL='3' messageTTL='-1' flowBack='false' inDoubtTimeout='-1'
+        duplex='true' networkTTL='3' messageTTL='-1' flowBack='false' inDoubtTimeout='9'
         userName='here' password='p' remoteUserName='there' remotePassword='q'
         destinationFilter='Queue.a.>'""";
     String lists =
@@ -54,7 +61,7 @@ class NetworkSettingsTest extends ConfigFixture {
     assertThat(bridge.remoteLogin()).isEqualTo(new BridgeConfig.Login("there", "q"));
     assertThat(List.of(rules.messageTtl(), rules.consumerTtl())).containsExactly(-1, 3);
     assertThat(rules.flowBack()).isFalse();
-    assertThat(rules.holdMillis()).isEqualTo(BridgeRules.UNLIMITED);
+    assertThat(rules.holdMillis()).isEqualTo(9);
     assertThat(rules.consumerAdvisories()).isEqualTo("ActiveMQ.Advisory.Consumer.Queue.a.>");
     assertThat(List.of("a.a", "a.c", "b", "topic://t", "topic://a.a"))
         .filteredOn(text -> rules.carries(Destination.parse(text, Destination.Kind.QUEUE)))
