@@ -12,12 +12,22 @@
   <artifactId>herald-conformance</artifactId>
   <description>Scenarios that drive a broker with real clients</description>
 
+  <properties>
+    <!-- It has only tests, and so no jar. -->
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencies>
     <!-- The only run-time dependency, so that herald.classpath is what Herald ships with. -->
     <dependency>
       <groupId>io.heraldmq</groupId>
       <artifactId>herald-cli</artifactId>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.heraldmq</groupId>
+      <artifactId>herald-embedded</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.activemq</groupId>

@@ -23,6 +23,7 @@ class ModuleDependenciesTest {
           "cli",
           "admin",
           "cluster",
+          "embedded",
           "server",
           "protocols",
           "engine",
