@@ -1,5 +1,10 @@
 package io.heraldmq.cli;
 
+import io.heraldmq.cli.operate.Failure;
+import io.heraldmq.cli.operate.Login;
+import io.heraldmq.cli.operate.OpenWireAddress;
+import io.heraldmq.cli.operate.Shell;
+import io.heraldmq.cli.operate.Whereabouts;
 import io.heraldmq.client.HeraldConnectionFactory;
 import io.heraldmq.message.Destination.Kind;
 import jakarta.jms.Connection;
@@ -8,6 +13,7 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Session;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -17,8 +23,6 @@ import picocli.CommandLine.Spec;
 /** The broker, the login and the queue that {@code send} and {@code receive} work with. */
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class BrokerOptions {
-  private static final int DEFAULT_PORT = 61616;
-
   // Every wait has a limit, and the broker hands over only the one message that is asked for.
   private static final String OPTIONS =
       "connectionTimeout=10000&negotiateTimeout=10000&jms.requestTimeout=30000"
@@ -34,15 +38,14 @@ final class BrokerOptions {
   @Option(
       names = "--url",
       paramLabel = "URL",
-      defaultValue = "tcp://localhost:" + DEFAULT_PORT,
-      description = "The broker's OpenWire address.%nDefault: ${DEFAULT-VALUE}")
-  private String url;
+      description =
+          "The broker's OpenWire address, or its HTTP port. Default: $HERALD_URL, the broker of"
+              + " ./data, or else tcp://localhost:61616")
+  private @Nullable String givenUrl;
 
-  @Option(names = "--user", paramLabel = "NAME", description = "The user to log in as.")
-  private @Nullable String user;
-
-  @Option(names = "--password", paramLabel = "PASSWORD", description = "That user's password.")
-  private @Nullable String password;
+  @Mixin private Whereabouts where;
+  @Mixin private Login login;
+  @Mixin private Shell shell;
 
   /** What a command does while it is connected. */
   interface Work {
@@ -64,7 +67,7 @@ final class BrokerOptions {
     if (destination.name().isEmpty()) {
       throw new ParameterException(command.commandLine(), "QUEUE must not be empty");
     }
-    try (Connection connection = factory().createConnection(user, password)) {
+    try (Connection connection = connect()) {
       connection.start();
       Session session = connection.createSession(Session.CLIENT_ACKNOWLEDGE);
       String name = destination.name();
@@ -75,13 +78,21 @@ final class BrokerOptions {
       return 0;
     } catch (JMSException e) {
       return fail(reasonOf(e));
+    } catch (Failure e) {
+      return fail(e.reason());
     } catch (IOException e) {
       return fail(String.valueOf(e.getMessage()));
     }
   }
 
+  private Connection connect() throws JMSException {
+    Login.Credentials who = login.read(shell);
+    return factory(OpenWireAddress.find(givenUrl, where, who, shell))
+        .createConnection(who.user(), who.password());
+  }
+
   /** The user's own options come last, and so win. */
-  private HeraldConnectionFactory factory() {
+  private HeraldConnectionFactory factory(String url) {
     boolean failsOver = url.startsWith("failover:");
     int question = url.indexOf('?', failsOver ? url.indexOf(')') : 0);
     String address = question < 0 ? url : url.substring(0, question);

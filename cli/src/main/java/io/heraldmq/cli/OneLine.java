@@ -3,10 +3,10 @@ package io.heraldmq.cli;
 import java.util.HexFormat;
 
 /** Escapes control characters, so that other people's text cannot forge or rewrite a line. */
-final class OneLine {
+public final class OneLine {
   private OneLine() {}
 
-  static String of(String text) {
+  public static String of(String text) {
     var line = new StringBuilder(text.length());
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);

@@ -19,7 +19,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "receive",
     description = {
-      "Prints the next message of a queue and then removes it.",
+      "Print the next message of a queue and then remove it.",
       "Text and bytes are printed as they are, a map as NAME=VALUE lines, a blob as its URL, and an object or a stream in Base64."
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields

@@ -7,7 +7,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "send",
-    description = "Sends a persistent text message and waits until the broker has stored it.")
+    description = "Send a persistent text message and wait until the broker has stored it.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class SendCommand implements Callable<Integer> {
   @Mixin private BrokerOptions options;
