@@ -1,14 +1,20 @@
 package io.heraldmq.conformance.amqp;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import jakarta.jms.DeliveryMode;
+import jakarta.jms.MessageProducer;
+import jakarta.jms.Session;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.qpid.protonj2.types.messaging.Accepted;
 import org.apache.qpid.protonj2.types.messaging.AmqpValue;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
 
 @Tag("classic-fails")
 class SmallHeapTest extends AmqpScenarios {
@@ -33,6 +39,30 @@ class SmallHeapTest extends AmqpScenarios {
       for (FrameClient hog : hogs) {
         hog.close();
       }
+    }
+  }
+
+  @Test
+  void aSubscriberThatNeverSettlesIsClosed() throws Exception {
+    try (FrameClient client = frames(FrameClient.WIDE_WINDOW)) {
+      client.attachReceiver(0, "topic://" + name);
+      client.flow(0, 1_000_000, FrameClient.WIDE_WINDOW);
+      Session session = session();
+      MessageProducer producer = session.createProducer(topic);
+      producer.setDeliveryMode(DeliveryMode.NON_PERSISTENT);
+      Executable exchange =
+          () -> {
+            for (int round = 0; round < 100; round++) {
+              for (int i = 0; i < 1_000; i++) {
+                producer.send(session.createMessage());
+              }
+              for (int i = 0; i < 1_000; i++) {
+                client.receiveMessage();
+              }
+            }
+          };
+      assertThat(assertThrows(AssertionError.class, exchange))
+          .hasMessageContaining("amqp:resource-limit-exceeded");
     }
   }
 

@@ -51,6 +51,23 @@ class LimitsTest extends MqttScenarios {
   }
 
   @Test
+  void aClientThatReadsNoRefusalsIsClosedBeforeTheyFillTheHeap() throws Exception {
+    Wire wire = openFive();
+    wire.write(0x82, bytes(0, 1), counted(), string(heat), bytes(0));
+    for (int i = 0; i < 15; i++) {
+      wire.write(0x30, string(heat), counted(), new byte[1_000_000]);
+    }
+    byte[] refused = string("ActiveMQ/Advisory/" + "x".repeat(4_000));
+    assertThrows(
+        IOException.class,
+        () -> {
+          for (int i = 0; i < 50_000; i++) {
+            wire.write(0x32, refused, bytes(0, 1), counted());
+          }
+        });
+  }
+
+  @Test
   void aClientThatReadsNoAnswersToItsFiltersIsClosed() throws Exception {
     byte[] filters = join(Collections.nCopies(1_024, string("a")).toArray(byte[][]::new));
     Wire wire = openFive();
