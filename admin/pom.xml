@@ -12,6 +12,10 @@
   <artifactId>herald-admin</artifactId>
   <description>The admin service, and the ways in which operators reach it</description>
 
+  <properties>
+    <jolokia.version>2.6.0</jolokia.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.heraldmq</groupId>
@@ -20,6 +24,26 @@
     <dependency>
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <version>1.18.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jolokia</groupId>
+      <artifactId>jolokia-service-jmx</artifactId>
+      <version>${jolokia.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jolokia</groupId>
+      <artifactId>jolokia-service-serializer</artifactId>
+      <version>${jolokia.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>tools.jackson.dataformat</groupId>

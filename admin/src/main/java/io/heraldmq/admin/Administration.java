@@ -2,6 +2,7 @@ package io.heraldmq.admin;
 
 import io.heraldmq.admin.api.Api;
 import io.heraldmq.admin.api.Health;
+import io.heraldmq.admin.jmx.Jmx;
 import io.heraldmq.protocols.http.HttpPort;
 import io.heraldmq.server.Broker;
 import io.heraldmq.server.Cluster;
@@ -16,12 +17,14 @@ import org.jspecify.annotations.Nullable;
 public final class Administration {
   private volatile @Nullable Admin admin;
   private volatile @Nullable Cluster cluster;
+  private @Nullable Jmx jmx;
 
   /** Its routes last as long as the port. */
   public Administration(@Nullable HttpPort port) {
     if (port != null) {
       new Health(this).addTo(port.router());
       new Api(this, port).addRoutes();
+      new ToolRoutes(this).addTo(port.router());
     }
   }
 
@@ -29,6 +32,7 @@ public final class Administration {
   public synchronized Admin attach(Broker broker, BrokerConfig config) {
     var attached = new Admin(broker, config);
     admin = attached;
+    jmx = config.jmx().enabled() ? Jmx.start(attached, broker, config.jmx()) : null;
     var unused = broker.ended().thenRun(() -> detach(attached));
     return attached;
   }
@@ -61,6 +65,11 @@ public final class Administration {
                             "This broker is not serving: it is starting, standing by or stopping")));
   }
 
+  /** Empty while no broker is serving, or if its config has no use for JMX. */
+  synchronized Optional<Jmx> jmx() {
+    return Optional.ofNullable(jmx);
+  }
+
   private static String whoLeads(Cluster cluster) {
     Cluster.View view = cluster.view();
     return view.nodes().stream()
@@ -78,6 +87,7 @@ public final class Administration {
   private synchronized void detach(Admin ended) {
     if (ended.equals(admin)) {
       admin = null;
+      jmx = null;
     }
   }
 }

@@ -19,7 +19,7 @@ class CheckCommandTest {
     Path file =
         Files.writeString(
             folder.resolve("a.xml"),
-            "<broker brokerName='b'\n startAsync='true'\n useJmx='true'/>");
+            "<broker brokerName='b'\n startAsync='true'\n useLocalHostBrokerName='true'/>");
     assertThat(check(file)).isZero();
     assertThat(out.toString())
         .containsSubsequence(
@@ -28,7 +28,7 @@ class CheckCommandTest {
             "Not needed:",
             "2  startAsync",
             "Unsupported",
-            "3  useJmx",
+            "3  useLocalHostBrokerName",
             "Herald would start, listening on tcp://127.0.0.1:61616");
     assertThat(folder.toFile().list()).containsExactly("a.xml");
   }

@@ -37,6 +37,7 @@ public final class Broker implements AutoCloseable {
   private String scheme = "tcp";
   private String connectorOptions = "";
   private boolean ownJvm;
+  private boolean jmx;
   private List<String> jvmOptions = List.of();
   private Library library = Library.chosen();
   private Run run;
@@ -96,6 +97,11 @@ public final class Broker implements AutoCloseable {
   public Broker withHttp() {
     otherPorts.put("http", Port.reserve());
     httpAddress = Port.HOST.getHostAddress() + ":" + port("http");
+    return this;
+  }
+
+  public Broker withJmx() {
+    jmx = true;
     return this;
   }
 
@@ -270,7 +276,7 @@ public final class Broker implements AutoCloseable {
             http://activemq.apache.org/schema/core
             http://activemq.apache.org/schema/core/activemq-core.xsd">
           <broker xmlns="http://activemq.apache.org/schema/core" brokerName="%s"
-            dataDirectory="%s" useJmx="false" %s>
+            dataDirectory="%s" useJmx="%s" %s>
             %s
             <transportConnectors>
               <transportConnector name="openwire" uri="%s"/>%s
@@ -278,7 +284,7 @@ public final class Broker implements AutoCloseable {
           </broker>
         </beans>
         """
-        .formatted(name, data(), attributes, children, connectorUri(), otherConnectors);
+        .formatted(name, data(), jmx, attributes, children, connectorUri(), otherConnectors);
   }
 
   private String connectorUri() {

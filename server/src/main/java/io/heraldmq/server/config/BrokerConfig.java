@@ -26,6 +26,7 @@ public record BrokerConfig(
     List<ConnectorConfig> connectors,
     List<BridgeConfig> bridges,
     HttpConfig http,
+    JmxConfig jmx,
     @Nullable ClusterConfig cluster,
     @Nullable Authenticator authenticator,
     @Nullable Origin origin) {
@@ -42,6 +43,7 @@ public record BrokerConfig(
         UsualConnectors.all(),
         List.of(),
         HttpConfig.DEFAULTS,
+        JmxConfig.DEFAULTS,
         null,
         null,
         null);
@@ -61,6 +63,7 @@ public record BrokerConfig(
         List.copyOf(own),
         bridges,
         http,
+        jmx,
         cluster,
         authenticator,
         origin);

@@ -60,6 +60,7 @@ final class BrokerReader {
     Optional<Authenticator> authenticator =
         broker.child("plugins").flatMap(plugins -> PluginsReader.read(plugins, engine, around));
     HttpConfig http = HttpReader.read(broker);
+    JmxConfig jmx = JmxReader.read(broker, authenticator.isPresent());
     var keys = new SslContextReader(broker, around);
     List<ConnectorConfig> connectors = ConnectorsReader.read(broker, keys);
     List<BridgeConfig> bridges = NetworksReader.read(broker, keys);
@@ -76,6 +77,7 @@ final class BrokerReader {
         connectors,
         bridges,
         http,
+        jmx,
         cluster.orElse(null),
         authenticator.orElse(null),
         origin.get());

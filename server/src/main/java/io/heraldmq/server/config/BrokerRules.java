@@ -40,7 +40,7 @@ final class BrokerRules {
               "a standby waits for the lock on the store"),
           notNeeded(
               "brokerObjectName mbeanInvocationTimeout populateUserNameInMBeans enableStatistics",
-              "it tunes JMX, which Herald does not have"),
+              "it tunes Classic's MBeans"),
           notNeeded(
               "networkConnectorStartAsync useVirtualDestSubs useVirtualDestSubsOnCreation",
               "it tunes Classic's bridges"),
@@ -53,7 +53,6 @@ final class BrokerRules {
           notNeeded(
               "useAuthenticatedPrincipalForJMSXUserID",
               "JMSXUserID is the name that the sender logged in with"),
-          warn("useJmx", "Herald has no JMX").unless(false),
           warn("useLocalHostBrokerName", "the name comes from brokerName").unless(false),
           warn("vmConnectorURI", "an embedded Herald is at vm:// and its brokerName"),
           warn("tmpDataDirectory tempDataStore", "messages spill into the store's folder"),

@@ -4,8 +4,6 @@ import static io.heraldmq.server.config.tree.Rule.refuse;
 
 import io.heraldmq.server.config.tree.Element;
 import io.heraldmq.server.config.tree.Rule;
-import io.heraldmq.server.config.tree.Values;
-import io.heraldmq.server.config.tree.Verdict;
 import java.util.List;
 
 /** Judges JMS bridges, proxies, hooks and services. Herald has none, so empty lists are fine. */
@@ -25,20 +23,6 @@ final class ExtensionsReader {
     readList(broker, "shutdownHooks", List.of());
     readList(broker, "services", List.of());
     broker.children("bean").forEach(BeansReader::judgeBean);
-    broker.child("managementContext").ifPresent(ExtensionsReader::judgeManagement);
-  }
-
-  private static void judgeManagement(Element outer) {
-    boolean opensPort =
-        outer
-            .child("managementContext")
-            .flatMap(inner -> inner.value("createConnector", Values::flag))
-            .orElse(false);
-    if (opensPort) {
-      outer.judge(Verdict.WARNED, "Herald has no JMX, and leaves its port closed");
-    } else {
-      outer.judge(Verdict.NOT_NEEDED, "it tunes JMX, which Herald does not have");
-    }
   }
 
   private static void readList(Element broker, String name, List<Rule> rules) {

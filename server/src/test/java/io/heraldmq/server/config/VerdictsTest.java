@@ -24,7 +24,7 @@ class VerdictsTest extends ConfigFixture {
           <property name='locations'><value>file:${activemq.conf}/credentials.properties</value></property>
         </bean>
         <broker brokerName='b' schedulerSupport='false'
-            useJmx='true'>
+            useLocalHostBrokerName='true'>
           <transportConnectors>
             <transportConnector name='a' uri='tcp://127.0.0.1:1?maximumConnections=5'/>
             <transportConnector name='b' uri='udp://127.0.0.1:2?anything=1'/>
