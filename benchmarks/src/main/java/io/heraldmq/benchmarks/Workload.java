@@ -29,6 +29,7 @@ enum Workload {
   BACKLOG(Backlog::run, "fill a queue with 256 B messages in a small heap, kill -9, drain"),
   SELECTOR_BACKLOG(SelectorBacklog::run, "100 matching messages behind many that do not match"),
   ADVISORIES(Advisories::run, "durable-tx with delivered and consumed advisories"),
+  MONITORED(Monitoring::run, "transient with a scrape a second and an open console"),
   CONNECTIONS(Connections::run, "many idle connections"),
   STARTUP(Startup::run, "a start on an empty data folder"),
   CONFIRM_AFTER_SYNC(ConfirmAfterSync::run, "no send or commit is confirmed before a sync ends");
@@ -50,6 +51,9 @@ enum Workload {
   /** Artemis has no such advisories or bridges, and is set up for OpenWire only. */
   boolean appliesTo(String broker) {
     if (Set.of(GROUPS_1, GROUPS_2, GROUPS_3).contains(this)) {
+      return broker.equals("herald");
+    }
+    if (this == MONITORED) {
       return broker.equals("herald");
     }
     return !broker.equals("artemis")
