@@ -2,6 +2,7 @@ package io.heraldmq.admin;
 
 import io.heraldmq.admin.api.Api;
 import io.heraldmq.admin.api.Health;
+import io.heraldmq.admin.console.Console;
 import io.heraldmq.admin.jmx.Jmx;
 import io.heraldmq.protocols.http.HttpPort;
 import io.heraldmq.server.Broker;
@@ -23,6 +24,7 @@ public final class Administration {
   public Administration(@Nullable HttpPort port) {
     if (port != null) {
       new Health(this).addTo(port.router());
+      Console.addTo(port.router());
       new Api(this, port).addRoutes();
       new ToolRoutes(this).addTo(port.router());
     }
