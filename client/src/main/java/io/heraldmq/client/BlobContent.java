@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** A message that names its content by URL. */
@@ -35,6 +36,17 @@ final class BlobContent extends ClientMessage implements BlobMessage {
     var message = new BlobContent(store, null);
     message.source = source;
     return message;
+  }
+
+  /** After a failed upload, what is left of a stream must not pass for the whole. */
+  static Source once(InputStream content) {
+    var opened = new AtomicBoolean();
+    return () -> {
+      if (opened.getAndSet(true)) {
+        throw new IOException("an earlier send has used up its stream");
+      }
+      return content;
+    };
   }
 
   /** Uploads the content, the first time that it is sent. */

@@ -7,8 +7,10 @@ import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 
 /** The folder or HTTP location that holds blobs. It touches nothing outside of it. */
@@ -21,6 +23,9 @@ record BlobStore(@Nullable String uploadUrl) {
       // The stock client works this name out from the message's ID, and ignores the URL.
       Path file = Path.of(base).resolve(id.toString().replace(':', '_'));
       Files.copy(content, file);
+      try (FileChannel written = FileChannel.open(file, StandardOpenOption.WRITE)) {
+        written.force(true);
+      }
       return file.toUri();
     }
     URI url = URI.create(base + id.toString());
@@ -60,7 +65,8 @@ record BlobStore(@Nullable String uploadUrl) {
         || rest.getFragment() != null) {
       throw new IOException(text + " is not directly under jms.blobTransferPolicy.uploadUrl");
     }
-    return url;
+    // As it was checked: a file system follows a link before it applies the ".." behind it.
+    return url.normalize();
   }
 
   private URI base() throws IOException {

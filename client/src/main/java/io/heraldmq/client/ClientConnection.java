@@ -10,6 +10,7 @@ import io.heraldmq.openwire.ConsumerControl;
 import io.heraldmq.openwire.DestinationInfo;
 import io.heraldmq.openwire.Failure;
 import io.heraldmq.openwire.MessageDispatch;
+import io.heraldmq.openwire.RemoveInfo;
 import io.heraldmq.openwire.TransactionInfo;
 import jakarta.jms.ConnectionConsumer;
 import jakarta.jms.ConnectionMetaData;
@@ -38,7 +39,10 @@ import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
-/** A connection. It logs in when it is first used, since until then it may be given a client ID. */
+/**
+ * A connection. Until its first use it may be given a client ID, which is part of the login. So it
+ * logs in only then, or else logs in again.
+ */
 final class ClientConnection implements HeraldConnection, XAQueueConnection, XATopicConnection {
   final String id = "ID:herald-" + UUID.randomUUID();
   final Settings settings;
@@ -58,9 +62,11 @@ final class ClientConnection implements HeraldConnection, XAQueueConnection, XAT
   private final Set<Destination> temporaries = ConcurrentHashMap.newKeySet();
   private final AtomicLong lastNumber = new AtomicLong();
   private final Object loggingIn = new Object();
+  private final Object loggingOut = new Object();
   private volatile @Nullable String clientId;
   private volatile @Nullable MessageTransformer transformer;
-  private volatile boolean loggedIn;
+  private boolean loggedIn;
+  private volatile boolean used;
   private volatile boolean closed;
   private boolean started;
 
@@ -86,6 +92,15 @@ final class ClientConnection implements HeraldConnection, XAQueueConnection, XAT
 
   void connect() throws JMSException {
     receiver.start();
+    // With failover there may be no broker yet to check the password.
+    if (settings.failover() == null && (userName != null || password != null)) {
+      try {
+        logIn(requireNonNullElse(clientId, id));
+      } catch (JMSException e) {
+        close();
+        throw e;
+      }
+    }
   }
 
   /** For the names of its sessions, producers, consumers, transactions and temporaries. */
@@ -107,23 +122,29 @@ final class ClientConnection implements HeraldConnection, XAQueueConnection, XAT
   public void setClientID(@Nullable String wanted) throws JMSException {
     synchronized (loggingIn) {
       checkOpen();
-      if (clientId != null || loggedIn) {
+      if (clientId != null || used) {
         throw new IllegalStateException("A client ID can be set only once, before any other use");
       } else if (wanted == null || wanted.isEmpty()) {
         throw new InvalidClientIDException("A client ID must not be empty");
       }
+      if (loggedIn) {
+        link.remove(new RemoveInfo.Connection(id), RemoveInfo.UNKNOWN, true);
+        loggedIn = false;
+      }
       logIn(wanted);
       clientId = wanted;
+      used = true;
     }
   }
 
   private void use() throws JMSException {
     checkOpen();
-    if (!loggedIn) {
+    if (!used) {
       synchronized (loggingIn) {
         if (!loggedIn) {
           logIn(requireNonNullElse(clientId, id));
         }
+        used = true;
       }
     }
   }
@@ -291,7 +312,10 @@ final class ClientConnection implements HeraldConnection, XAQueueConnection, XAT
       for (ClientSession session : sessions) {
         session.close();
       }
-      link.sayGoodbye(id);
+      // A second close must not cut the socket while the first waits for the broker.
+      synchronized (loggingOut) {
+        link.sayGoodbye(id);
+      }
     } finally {
       receiver.stop();
       if (interrupted) {

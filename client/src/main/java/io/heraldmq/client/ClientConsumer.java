@@ -61,7 +61,7 @@ final class ClientConsumer implements HeraldConsumer, QueueReceiver, TopicSubscr
     }
     boolean automatic = inbox.receipts.isAutomatic(subscription);
     try {
-      Message message = messageOf(delivery, automatic);
+      Message message = messageOf(delivery);
       try {
         if (!browses) {
           // A transaction manager may have ended the branch during the wait.
@@ -95,7 +95,7 @@ final class ClientConsumer implements HeraldConsumer, QueueReceiver, TopicSubscr
         inbox.receipts.putBack(delivery);
         return;
       }
-      current.onMessage(messageOf(delivery, automatic));
+      current.onMessage(messageOf(delivery));
       if (automatic) {
         session.acknowledgeAutomatically(delivery);
       }
@@ -117,7 +117,7 @@ final class ClientConsumer implements HeraldConsumer, QueueReceiver, TopicSubscr
     inbox.done();
   }
 
-  private Message messageOf(Delivery delivery, boolean automatic) throws JMSException {
+  private Message messageOf(Delivery delivery) throws JMSException {
     ClientMessage message = Incoming.message(delivery);
     MessageTransformer current = transformer;
     if (current == null) {
@@ -130,10 +130,9 @@ final class ClientConsumer implements HeraldConsumer, QueueReceiver, TopicSubscr
         result.standFor(delivery);
       }
       return result;
-    } catch (JMSException | RuntimeException e) {
-      if (automatic) {
-        inbox.receipts.fail(delivery, e);
-      }
+    } catch (JMSException | RuntimeException | Error e) {
+      // The application has not seen it, so its next acknowledgement or commit must not cover it.
+      inbox.receipts.fail(delivery, e);
       throw e;
     }
   }

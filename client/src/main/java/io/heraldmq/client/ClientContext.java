@@ -36,7 +36,8 @@ class ClientContext implements JMSContext, Transformable {
   private final ClientConnection connection;
   private final AtomicInteger contexts;
   private final int mode;
-  private @Nullable ClientSession session;
+  private final Object opening = new Object();
+  private volatile @Nullable ClientSession session;
   private @Nullable ClientProducer producer;
   private boolean autoStart = true;
   private boolean closed;
@@ -69,17 +70,22 @@ class ClientContext implements JMSContext, Transformable {
     return call(() -> ClientConnection.modeOf(mode == SESSION_TRANSACTED, mode));
   }
 
-  private synchronized ClientSession session() {
-    checkOpen();
-    if (session == null) {
-      session =
-          call(
-              () ->
-                  this instanceof XAJMSContext
-                      ? connection.createXASession()
-                      : connection.createSession(mode));
+  private ClientSession session() {
+    // Not this context's own lock: a close must get past a thread that waits here for a broker.
+    synchronized (opening) {
+      checkOpen();
+      ClientSession open = session;
+      if (open == null) {
+        open =
+            call(
+                () ->
+                    this instanceof XAJMSContext
+                        ? connection.createXASession()
+                        : connection.createSession(mode));
+        session = open;
+      }
+      return open;
     }
-    return session;
   }
 
   private ClientConnection connection() {
@@ -117,12 +123,16 @@ class ClientContext implements JMSContext, Transformable {
 
   @Override
   public void close() {
-    ClientSession open;
+    ClientSession open = session;
+    boolean last;
     synchronized (this) {
-      open = session;
+      last = !closed && contexts.get() == 1;
     }
     // Not under the lock, since a listener that is running may still use this context.
-    if (open != null) {
+    if (last) {
+      // Only the connection's close frees a listener that waits for a broker.
+      run(connection::close);
+    } else if (open != null) {
       run(open::close);
     }
     synchronized (this) {
@@ -131,7 +141,7 @@ class ClientContext implements JMSContext, Transformable {
       }
       closed = true;
     }
-    if (contexts.decrementAndGet() == 0) {
+    if (contexts.decrementAndGet() == 0 && !last) {
       run(connection::close);
     }
   }

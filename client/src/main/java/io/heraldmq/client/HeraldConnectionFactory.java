@@ -32,8 +32,8 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  *
  * <p>Set it up before it is shared between threads. A connection keeps the settings that the
- * factory had when it was made. It logs in at its first use, which is when a wrong password is
- * reported.
+ * factory had when it was made. A wrong password is reported when the connection is made, or with
+ * {@code failover:} at its first use.
  */
 public final class HeraldConnectionFactory
     implements QueueConnectionFactory,

@@ -153,7 +153,9 @@ final class Inbox {
     boolean pulled = false;
     for (boolean flushed = false; ; flushed = !flushed) {
       synchronized (this) {
-        if (closed || !source.inUse) {
+        if (closed
+            || !source.inUse
+            || (connection.link.hasFailed() && connection.link.isClosing())) {
           return null;
         }
         connection.link.check();
@@ -161,7 +163,7 @@ final class Inbox {
         Delivery next = flows ? source.poll() : null;
         if (next != null) {
           return handOver(next);
-        } else if (source.exhausted && source.isEmpty() && (pulled || browses)) {
+        } else if (source.isExhausted() && source.isEmpty() && (pulled || browses)) {
           return null;
         }
         FrameWriter writer = connection.link.writer();

@@ -3,10 +3,12 @@ package io.heraldmq.client;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.heraldmq.message.ConsumerId;
 import io.heraldmq.openwire.BrokerInfo;
 import io.heraldmq.openwire.Command;
 import io.heraldmq.openwire.ConnectionInfo;
 import io.heraldmq.openwire.ExceptionResponse;
+import io.heraldmq.openwire.ProducerInfo;
 import io.heraldmq.openwire.RemoveInfo;
 import io.heraldmq.openwire.Reply;
 import io.heraldmq.openwire.ShutdownInfo;
@@ -154,6 +156,10 @@ final class Link {
         finish(request, current, settings.requestMillis());
       }
     } catch (JMSException e) {
+      if (key instanceof ConsumerId consumer && request != null && !request.isDone()) {
+        // The broker may yet open it, and would fill it with messages that nobody reads.
+        remove(new RemoveInfo.Consumer(consumer), RemoveInfo.NONE_DELIVERED, false);
+      }
       forget(key);
       throw e;
     }
@@ -226,7 +232,10 @@ final class Link {
     brokerId = info.brokerId();
   }
 
-  /** Returns the refusal, if any, of something that had been open on an earlier socket. */
+  /**
+   * Returns the refusal, if any, of something that had been open on an earlier socket. A producer's
+   * does not count: its destination may have been a temporary one, and each send is judged anyway.
+   */
   @Nullable JMSException onReplies(List<Reply> replies) {
     List<Request> answered = new ArrayList<>(replies.size());
     JMSException refused = null;
@@ -239,6 +248,7 @@ final class Link {
         } else if (refused == null
             && reply instanceof ExceptionResponse refusal
             && opened.values().stream()
+                .filter(open -> !(open instanceof ProducerInfo))
                 .anyMatch(open -> open.commandId() == reply.correlationId())) {
           refused = Errors.of(refusal.failure());
         }

@@ -19,7 +19,7 @@ final class Options {
     for (String pair : query.split("&", -1)) {
       String[] halves = pair.split("=", 2);
       if (halves.length == 2) {
-        values.put(halves[0], URLDecoder.decode(halves[1], UTF_8));
+        values.put(halves[0], decode(halves[0], halves[1]));
       } else if (!pair.isEmpty()) {
         throw new IllegalArgumentException("An option has no value: write NAME=VALUE");
       }
@@ -85,6 +85,15 @@ final class Options {
   void requireAllTaken() {
     if (!values.isEmpty()) {
       throw new IllegalArgumentException("Unknown option " + String.join(", ", values.keySet()));
+    }
+  }
+
+  @SuppressWarnings("UnusedException") // It quotes the value, which may be a password.
+  private static String decode(String name, String value) {
+    try {
+      return URLDecoder.decode(value, UTF_8);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException("In the option " + name + ", write % as %25");
     }
   }
 

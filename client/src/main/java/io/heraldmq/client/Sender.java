@@ -7,6 +7,7 @@ import io.heraldmq.openwire.WireMessage;
 import jakarta.jms.CompletionListener;
 import jakarta.jms.JMSException;
 import jakarta.jms.ResourceAllocationException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Puts one producer's messages on the link, and waits as long as each must be waited for. */
@@ -22,6 +23,7 @@ final class Sender {
   private final Settings.Sending settings;
   private final boolean failsOver;
   private final FrameWriter.Pace pace = new FrameWriter.Pace();
+  private final AtomicBoolean toldOfLoss = new AtomicBoolean();
   private long unconfirmedBytes;
 
   Sender(ClientSession session) {
@@ -79,6 +81,12 @@ final class Sender {
             JMSException refusal = reply() == null ? null : problem();
             if (refusal != null) {
               session.connection.report(refusal);
+            } else if (reply() == null && link.isClosing() && !toldOfLoss.getAndSet(true)) {
+              // Any other end of the connection is reported by itself.
+              session.connection.report(
+                  new JMSException(
+                      "The connection was closed before the broker confirmed all that was sent to "
+                          + "it, so messages may be lost"));
             }
           }
         };

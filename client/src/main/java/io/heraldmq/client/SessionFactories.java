@@ -121,7 +121,7 @@ abstract class SessionFactories implements HeraldSession, QueueSession, TopicSes
 
   @Override
   public BlobMessage createBlobMessage(InputStream content) throws JMSException {
-    return made(BlobContent.toUpload(connection.blobs, () -> content));
+    return made(BlobContent.toUpload(connection.blobs, BlobContent.once(content)));
   }
 
   @Override

@@ -39,9 +39,6 @@ final class Subscription {
   /** How many the application has been given, and has neither acknowledged nor given back. */
   int unsettled;
 
-  /** Whether the broker has said that it has nothing, in answer to a pull or a browse. */
-  boolean exhausted;
-
   long lastSeen = RemoveInfo.NONE_DELIVERED;
 
   private final ArrayDeque<Delivery> waiting = new ArrayDeque<>();
@@ -50,6 +47,7 @@ final class Subscription {
   private long lastOrdinal;
   private int unreported;
   private @Nullable FrameWriter pulledOn;
+  private @Nullable FrameWriter exhaustedOn;
   private @Nullable Deadline pause;
 
   Subscription(ClientSession session, Terms terms, ConsumerId id) throws JMSException {
@@ -68,7 +66,7 @@ final class Subscription {
   void add(MessageDispatch dispatch, FrameWriter origin) {
     pulledOn = null;
     if (dispatch.message() == null) {
-      exhausted = true;
+      exhaustedOn = origin;
     } else {
       waiting.add(new Delivery(this, dispatch, origin, ++lastOrdinal));
     }
@@ -76,6 +74,14 @@ final class Subscription {
 
   boolean isEmpty() {
     return waiting.isEmpty();
+  }
+
+  /**
+   * Whether the broker has said that it has no more, in answer to a pull or a browse. That lapses
+   * with the socket, like the messages that came before it.
+   */
+  boolean isExhausted() {
+    return exhaustedOn != null && exhaustedOn.isOpen();
   }
 
   int waitingCount() {
@@ -161,7 +167,7 @@ final class Subscription {
   void pull(FrameWriter writer, long timeoutMillis) {
     writer.append(new MessagePull(details.id(), details.destination(), timeoutMillis));
     pulledOn = writer;
-    exhausted = false;
+    exhaustedOn = null;
   }
 
   void onInterrupted() {

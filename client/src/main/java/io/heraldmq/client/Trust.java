@@ -9,6 +9,7 @@ import java.io.ObjectStreamClass;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The packages, with those beneath them, whose classes an object message may name. */
@@ -39,10 +40,14 @@ record Trust(List<String> packages) implements Serializable {
 
   @Nullable Serializable read(byte[] body) throws IOException, ClassNotFoundException {
     try (var in = new CheckedInput(body)) {
+      // One allowance for all arrays, since each is allocated before the ones inside it are read.
+      var elementsLeft = new AtomicLong((long) MOST_ELEMENTS_PER_BYTE * body.length);
       ObjectInputFilter limits =
-          ObjectInputFilter.Config.createFilter(
-              "maxdepth=%d;maxarray=%d"
-                  .formatted(MOST_DEPTH, (long) MOST_ELEMENTS_PER_BYTE * body.length));
+          next ->
+              next.depth() > MOST_DEPTH
+                      || elementsLeft.addAndGet(-Math.max(0, next.arrayLength())) < 0
+                  ? ObjectInputFilter.Status.REJECTED
+                  : ObjectInputFilter.Status.UNDECIDED;
       in.setObjectInputFilter(ObjectInputFilter.merge(limits, in.getObjectInputFilter()));
       return (Serializable) in.readObject();
     }

@@ -15,6 +15,7 @@ final class Work {
   private final ClientConnection connection;
   private final List<Delivery> received = new ArrayList<>();
   private volatile boolean doomed;
+  private boolean voteAsked;
 
   private Work(ClientConnection connection, Transaction transaction) {
     this.connection = connection;
@@ -41,6 +42,18 @@ final class Work {
 
   boolean isDoomed() {
     return doomed;
+  }
+
+  /** True the first time only. After that the broker may have prepared or committed it. */
+  synchronized boolean askForVote() {
+    boolean first = !voteAsked;
+    voteAsked = true;
+    return first;
+  }
+
+  boolean hasLostItsSocket() {
+    FrameWriter home = connection.link.pin(transaction);
+    return home != null && !home.isOpen();
   }
 
   /** Acknowledges them as part of the transaction. */
@@ -70,10 +83,13 @@ final class Work {
   /** Rolls back without waiting: a transaction that cannot be reached is rolled back too. */
   void abandon() {
     FrameWriter home = connection.link.pin(transaction);
-    if (home != null) {
+    // Another connection that joins an XA branch after its socket broke begins it anew.
+    FrameWriter writer =
+        transaction.id instanceof TransactionId.Xa ? connection.link.writer() : home;
+    if (writer != null) {
       // It asks for an answer only so that a refusal is not taken for the connection's trouble.
-      home.append(connection.step(transaction.id, TransactionInfo.Type.ROLLBACK));
-      home.flushInBackground();
+      writer.append(connection.step(transaction.id, TransactionInfo.Type.ROLLBACK));
+      writer.flushInBackground();
     }
     finish(false);
   }

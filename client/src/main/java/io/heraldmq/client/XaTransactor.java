@@ -116,9 +116,8 @@ final class XaTransactor implements Transactor, XAResource {
 
   @Override
   public int prepare(Xid xid) throws XAException {
-    requireSound(xid);
     int vote =
-        finish(xid, TransactionInfo.Type.PREPARE) instanceof IntegerResponse answer
+        askForVote(xid, TransactionInfo.Type.PREPARE) instanceof IntegerResponse answer
             ? answer.result()
             : XA_OK;
     if (vote == XA_RDONLY) {
@@ -130,23 +129,22 @@ final class XaTransactor implements Transactor, XAResource {
   @Override
   public void commit(Xid xid, boolean onePhase) throws XAException {
     if (onePhase) {
-      requireSound(xid);
+      askForVote(xid, TransactionInfo.Type.COMMIT_ONE_PHASE);
+    } else {
+      finish(xid, TransactionInfo.Type.COMMIT_TWO_PHASE, null);
     }
-    finish(
-        xid,
-        onePhase ? TransactionInfo.Type.COMMIT_ONE_PHASE : TransactionInfo.Type.COMMIT_TWO_PHASE);
     onFinished(xid, true);
   }
 
   @Override
   public void rollback(Xid xid) throws XAException {
-    finish(xid, TransactionInfo.Type.ROLLBACK);
+    finish(xid, TransactionInfo.Type.ROLLBACK, null);
     onFinished(xid, false);
   }
 
   @Override
   public void forget(Xid xid) throws XAException {
-    finish(xid, TransactionInfo.Type.FORGET);
+    finish(xid, TransactionInfo.Type.FORGET, null);
     onFinished(xid, false);
   }
 
@@ -209,26 +207,42 @@ final class XaTransactor implements Transactor, XAResource {
     }
   }
 
-  private void requireSound(Xid xid) throws XAException {
+  /**
+   * The work done here ends with its socket. On a later one, the broker would know under this XID
+   * only what other connections have added since, and would commit that half.
+   */
+  private @Nullable Reply askForVote(Xid xid, TransactionInfo.Type step) throws XAException {
     Work work = connection.branches.get(idOf(xid));
     if (work != null && work.isDoomed()) {
       connection.branches.remove(work.transaction.id);
       work.abandon();
       throw Errors.xa(XAException.XA_RBROLLBACK, "Transaction '" + idOf(xid) + "' had failed");
     }
+    return finish(xid, step, work != null && work.askForVote() ? work : null);
   }
 
-  /** Any socket will do for these steps. */
-  private @Nullable Reply finish(Xid xid, TransactionInfo.Type step) throws XAException {
-    var request = new Request(connection.step(idOf(xid), step), Request.IfLost.DOUBT, null);
+  /** On the socket of the given work, or else on any. */
+  private @Nullable Reply finish(Xid xid, TransactionInfo.Type step, @Nullable Work bound)
+      throws XAException {
+    var request =
+        new Request(
+            connection.step(idOf(xid), step),
+            Request.IfLost.DOUBT,
+            bound == null ? null : bound.transaction);
     try {
       return connection.link.call(request, connection.settings.requestMillis());
     } catch (JMSException e) {
       XAException failure = Errors.xa(e);
       int code = failure.errorCode;
-      if (code == XAException.XAER_NOTA
-          || (code >= XAException.XA_RBBASE && code <= XAException.XA_RBEND)) {
-        onFinished(xid, false);
+      boolean rolledBack = code >= XAException.XA_RBBASE && code <= XAException.XA_RBEND;
+      Work work = connection.branches.get(idOf(xid));
+      boolean cutOff = work != null && work.hasLostItsSocket();
+      if (rolledBack && cutOff && work != null) {
+        work.abandon();
+      }
+      // What is cut off may be settled through another connection, and must not be kept for ever.
+      if (rolledBack || cutOff || code == XAException.XAER_NOTA) {
+        onFinished(xid, code == XAException.XAER_RMFAIL);
       }
       throw failure;
     }

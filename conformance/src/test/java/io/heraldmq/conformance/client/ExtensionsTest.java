@@ -16,6 +16,7 @@ import jakarta.jms.Message;
 import jakarta.jms.MessageFormatException;
 import jakarta.jms.ObjectMessage;
 import jakarta.jms.Session;
+import java.io.ByteArrayInputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -27,6 +28,7 @@ import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -144,6 +146,57 @@ class ExtensionsTest extends ClientScenarios {
     assertThat(stopped.type()).isEqualTo("consumer.stopped");
     assertThat(stopped.id()).isEqualTo(started.id());
     assertThat(stopped.consumerCount()).isZero();
+  }
+
+  @Test
+  void aMessageThatATransformerFailedOnIsNotAcknowledgedWithTheNext() throws Exception {
+    send(queue, "a", "b");
+    var consumer = session(REDELIVER_AT_ONCE, Session.CLIENT_ACKNOWLEDGE).createConsumer(queue);
+    var failed = new AtomicBoolean();
+    ((Transformable) consumer)
+        .setTransformer(
+            new MessageTransformer() {
+              @Override
+              public Message afterReceive(Session session, Message message) throws JMSException {
+                if (!failed.getAndSet(true)) {
+                  throw new JMSException("The key server is away");
+                }
+                return message;
+              }
+            });
+    BlockingQueue<Message> received = new LinkedBlockingQueue<>();
+    consumer.setMessageListener(received::add);
+
+    assertThat(textOf(take(received))).isEqualTo("a");
+    assertThat(textOf(take(received))).isEqualTo("b");
+  }
+
+  @Test
+  void aLinkInABlobsUrlDoesNotLeadOutOfTheUploadFolder(@TempDir Path folder) throws Exception {
+    var uploads = Files.createDirectory(folder.resolve("uploads"));
+    Files.writeString(uploads.resolve("scan"), "uploaded");
+    var elsewhere = Files.createDirectories(folder.resolve("private/uploads"));
+    Files.writeString(elsewhere.resolve("scan"), "not for senders");
+    Files.createSymbolicLink(folder.resolve("link"), elsewhere);
+    var session = (HeraldSession) session("jms.blobTransferPolicy.uploadUrl=" + uploads.toUri());
+    var url = URI.create(folder.toUri() + "link/../uploads/scan");
+    session.createProducer(queue).send(session.createBlobMessage(url));
+
+    try (var in = ((BlobMessage) next(session.createConsumer(queue))).getInputStream()) {
+      assertThat(in).hasContent("uploaded");
+    }
+  }
+
+  @Test
+  void aStreamIsNotSentAgainAfterItsUploadFailed(@TempDir Path folder) throws Exception {
+    var uploads = folder.resolve("uploads");
+    var session = (HeraldSession) session("jms.blobTransferPolicy.uploadUrl=" + uploads.toUri());
+    var producer = session.createProducer(queue);
+    var blob = session.createBlobMessage(new ByteArrayInputStream(new byte[] {1}));
+    assertThatThrownBy(() -> producer.send(blob)).isInstanceOf(JMSException.class);
+    Files.createDirectory(uploads);
+
+    assertThatThrownBy(() -> producer.send(blob)).hasMessageContaining("used up its stream");
   }
 
   private static MessageTransformer appending(String mark) {

@@ -3,6 +3,7 @@ package io.heraldmq.conformance.security;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.heraldmq.client.HeraldConnectionFactory;
+import jakarta.jms.InvalidClientIDException;
 import javax.net.ssl.SSLException;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -49,7 +50,23 @@ class HeraldClientSecurityTest extends SecurityScenarios {
     var factory = trusting("127.0.0.1", "");
     factory.setCredentials("ada", "wrong");
 
-    refused(() -> broker.connect(factory));
+    refused(factory::createConnection);
+  }
+
+  @Test
+  void aConnectionWhosePasswordWasCheckedStillTakesAClientId() throws Exception {
+    try (var first = trusting("127.0.0.1", "").createConnection();
+        var second = trusting("127.0.0.1", "").createConnection()) {
+      first.setClientID(name);
+      assertThatThrownBy(() -> second.setClientID(name))
+          .isInstanceOf(InvalidClientIDException.class);
+      second.setClientID(name + "2");
+      first.start();
+      var subscriber = session(first).createDurableConsumer(topic, "news");
+      send(session(second), topic, "a");
+
+      expect(subscriber, "a");
+    }
   }
 
   private HeraldConnectionFactory trusting(String host, String options) throws Exception {
