@@ -74,7 +74,7 @@ final class RequestContext extends AllowAllRestrictor implements JolokiaContext 
 
   @Override
   public Set<ConfigKey> getConfigKeys() {
-    return Set.of(ConfigKey.CANONICAL_NAMING); // A request has only the defaults of these keys.
+    return Set.of();
   }
 
   @Override
