@@ -2,6 +2,8 @@ package io.heraldmq.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import io.heraldmq.cluster.Node;
+import io.heraldmq.server.StartException;
 import io.heraldmq.server.config.BrokerConfig;
 import io.heraldmq.server.config.ConfigReport;
 import io.heraldmq.server.config.ConnectorConfig;
@@ -9,6 +11,7 @@ import io.heraldmq.server.config.tree.Finding;
 import io.heraldmq.server.config.tree.Verdict;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,8 +41,23 @@ final class CheckCommand implements Callable<Integer> {
     list(report, Verdict.WARNED, "Unsupported, with a warning");
     list(report, Verdict.REFUSED, "Unsupported, and stops the start");
     list(report, Verdict.INVALID, "Errors");
-    print(report.config().map(CheckCommand::summary).orElse("Herald would not start."));
-    return report.config().isPresent() ? 0 : 1;
+    Optional<BrokerConfig> config = report.config().filter(this::suitsItsCluster);
+    print(config.map(CheckCommand::summary).orElse("Herald would not start."));
+    return config.isPresent() ? 0 : 1;
+  }
+
+  private boolean suitsItsCluster(BrokerConfig config) {
+    try {
+      if (config.cluster() != null) {
+        Node.check(config);
+      }
+      return true;
+    } catch (StartException e) {
+      print("Errors:");
+      print(file + ": " + e.getMessage());
+      print("");
+      return false;
+    }
   }
 
   private void list(ConfigReport report, Verdict verdict, String heading) {

@@ -47,7 +47,8 @@ final class Founder {
     }
     List<NodeStatus> statuses = new ArrayList<>();
     String obstacle = null;
-    for (RosterEntry entry : node.roster.entries()) {
+    List<RosterEntry> known = node.roster.entries();
+    for (RosterEntry entry : known) {
       NodeStatus status = node.gossip.statusOf(entry.member().name());
       if (status != null) {
         statuses.add(status);
@@ -55,6 +56,10 @@ final class Founder {
       if (!entry.retired() && obstacle == null) {
         obstacle = obstacleIn(entry.member().name(), status);
       }
+    }
+    if (!known.equals(node.roster.entries())) {
+      // Those statuses have just told of other nodes, which may hold the groups.
+      return;
     }
     List<Integer> missing =
         IntStream.range(0, node.cluster.groups())

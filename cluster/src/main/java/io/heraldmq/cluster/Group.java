@@ -9,6 +9,7 @@ import io.heraldmq.cluster.raft.GroupMachine;
 import io.heraldmq.cluster.raft.GroupStore;
 import io.heraldmq.cluster.raft.Mark;
 import io.heraldmq.cluster.raft.RaftView;
+import io.heraldmq.server.FileErrors;
 import io.heraldmq.server.StartException;
 import io.heraldmq.server.Workers;
 import io.heraldmq.store.log.StoreDamagedException;
@@ -18,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -86,15 +86,8 @@ final class Group implements GroupMachine.Owner {
 
   @Override
   public CompletableFuture<Mark> fetchFrom(String leader) {
-    return CompletableFuture.supplyAsync(
-        () -> {
-          try {
-            return node.groups.fetch(number, node.member(leader));
-          } catch (IOException e) {
-            throw new CompletionException(e);
-          }
-        },
-        node.pool);
+    // A deposed engine must have left the store before a copy takes its place.
+    return inTurn(this::takeRole).thenCompose(done -> node.groups.catchUp(this, leader));
   }
 
   @Override
@@ -136,6 +129,12 @@ final class Group implements GroupMachine.Owner {
   /** After {@link #resign}. */
   void close() {
     workers.finish();
+    try {
+      // If Ratis closed it first, the end of a reign has opened the store again.
+      machine.close();
+    } catch (IOException e) {
+      LOG.warn("Could not close group {}: {}", number, FileErrors.describe(e));
+    }
   }
 
   private void takeRole() throws IOException {

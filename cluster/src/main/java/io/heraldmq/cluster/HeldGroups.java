@@ -3,6 +3,7 @@ package io.heraldmq.cluster;
 import io.heraldmq.cluster.members.NodeStatus;
 import io.heraldmq.cluster.peer.Call;
 import io.heraldmq.cluster.peer.PeerTls;
+import io.heraldmq.cluster.peer.Peers;
 import io.heraldmq.cluster.raft.GroupFolder;
 import io.heraldmq.cluster.raft.GroupMachine;
 import io.heraldmq.cluster.raft.Mark;
@@ -25,6 +26,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,6 +34,7 @@ import org.slf4j.LoggerFactory;
 /** The groups that have a copy on this node, and how copies come and go. */
 final class HeldGroups {
   private static final Logger LOG = LoggerFactory.getLogger(HeldGroups.class);
+  private static final long RETRY_SECONDS = 1;
 
   private record Joining(long term, CompletableFuture<?> done) {}
 
@@ -42,7 +45,7 @@ final class HeldGroups {
   private final Map<Integer, Joining> joinings = new HashMap<>();
   private final Workers workers = new Workers();
 
-  /** One change at a time. */
+  /** One change at a time, since all copies of a group arrive in one folder. */
   private final Executor changes = workers.add("copy");
 
   private volatile boolean closing;
@@ -119,9 +122,29 @@ final class HeldGroups {
         });
   }
 
-  Mark fetch(int number, Member leader) throws IOException {
+  /** Ratis wants a copy for a group that has fallen behind the log. It asks until it has one. */
+  CompletableFuture<Mark> catchUp(Group group, String leader) {
+    var copied = new CompletableFuture<Mark>();
+    changes.execute(
+        () -> {
+          try {
+            if (!group.equals(groups.get(group.number))) {
+              throw new IOException("this node has dropped the group");
+            }
+            copied.complete(fetch(group.number, node.member(leader)));
+          } catch (IOException | RuntimeException e) {
+            LOG.warn("Could not copy group {}: {}", group.number, Peers.reasonOf(e));
+            CompletableFuture.delayedExecutor(RETRY_SECONDS, TimeUnit.SECONDS)
+                .execute(() -> copied.completeExceptionally(e));
+          }
+        });
+    return copied;
+  }
+
+  private Mark fetch(int number, Member leader) throws IOException {
     LOG.info("Copying group {} from node {}", number, leader.name());
     return Transfer.fetch(
+        node.name(),
         request -> {
           if (closing) {
             throw new IOException("this node is stopping");

@@ -92,7 +92,7 @@ public final class Node implements Service, Cluster {
     this.roster = roster;
     this.onLead = onLead;
     cluster = requireNonNull(config.cluster());
-    tls = cluster.key() == null ? null : new PeerTls(cluster.key(), pool);
+    tls = cluster.key() == null ? null : new PeerTls(cluster.key(), workers.add("peer-tls"));
     peers = new Peers(loop, tls, pool);
     gossip = new Gossip(roster, peers, this::onNews);
     relays = new Relays(this);
@@ -131,6 +131,11 @@ public final class Node implements Service, Cluster {
           : new StartException(
               "Cannot start the node from %s: %s".formatted(config.storeFolder(), describe(e)), e);
     }
+  }
+
+  /** Refuses what {@link #start} would, beyond what the config's reader has found. */
+  public static void check(BrokerConfig config) throws StartException {
+    ShardLinks.mapOf(config);
   }
 
   @Override
@@ -223,6 +228,8 @@ public final class Node implements Service, Cluster {
     if (!ended.complete(Optional.of(describe(cause)))) {
       return;
     }
+    // Ratis is about to close the group, which the others would take for a lost disk.
+    speaking = false;
     if (cause instanceof IOException || cause instanceof StartException) {
       LOG.error("Stopping this node: {}", describe(cause));
     } else {

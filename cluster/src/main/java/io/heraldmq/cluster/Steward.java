@@ -50,7 +50,7 @@ final class Steward {
       RaftView raft = group.raft();
       try {
         if (raft != null && raft.isAlive()) {
-          raft.trimLog();
+          raft.trimLog(node.cluster.logBytes());
           if (raft.isLeader() && raft.isSteady()) {
             takeStep(group, raft, layout);
           }
@@ -121,8 +121,11 @@ final class Steward {
     }
     if (ready.size() >= (allAtOnce ? missing.size() : 1)) {
       raft.addVoters(ready);
-      ready.forEach(member -> LOG.info("Added node {} to group {}", member.name(), group.number));
       group.onRoleMayHaveChanged();
+      for (Member member : ready) {
+        LOG.info("Added node {} to group {}", member.name(), group.number);
+        group.machine.transfers().endFor(member.name());
+      }
     }
   }
 

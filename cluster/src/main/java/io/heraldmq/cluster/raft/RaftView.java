@@ -29,8 +29,6 @@ import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
 /** One Raft group, as this node sees it and may change it. */
 public final class RaftView {
   private static final long TRANSFER_MILLIS = 3_000;
-  // A follower that has missed more than this gets a copy of the store instead.
-  private static final long KEPT_BYTES = 64 << 20;
   // Ratis keeps a record of each in the heap.
   private static final long KEPT_ENTRIES = 100_000;
   private static final Pattern CLOSED_SEGMENT = Pattern.compile("log_\\d+-(\\d+)");
@@ -127,8 +125,11 @@ public final class RaftView {
                 TRANSFER_MILLIS)));
   }
 
-  /** Ratis would keep its log for as long as any follower lacks it, or else none of it. */
-  public void trimLog() throws IOException {
+  /**
+   * Ratis would keep its log for as long as any follower lacks it, or else none of it. One that has
+   * missed more than {@code keptBytes} gets a copy of the store instead.
+   */
+  public void trimLog(long keptBytes) throws IOException {
     NavigableMap<Long, Long> bytesByLastIndex = new TreeMap<>();
     Path folder = division.getRaftStorage().getStorageDir().getCurrentDir().toPath();
     try (Stream<Path> files = Files.list(folder)) {
@@ -144,7 +145,7 @@ public final class RaftView {
     long bytesAfter = 0;
     for (Map.Entry<Long, Long> segment : bytesByLastIndex.descendingMap().entrySet()) {
       long last = segment.getKey();
-      if (last <= needless && (bytesAfter >= KEPT_BYTES || appliedIndex() - last >= KEPT_ENTRIES)) {
+      if (last <= needless && (bytesAfter >= keptBytes || appliedIndex() - last >= KEPT_ENTRIES)) {
         TermIndex entry = division.getRaftLog().getTermIndex(last);
         if (entry != null) {
           machine.onLogToBeCutAfter(entry);

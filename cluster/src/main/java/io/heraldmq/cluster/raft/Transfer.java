@@ -21,9 +21,10 @@ public final class Transfer {
   private Transfer() {}
 
   /** The copy takes the place of the folder's store when that is next opened. */
-  public static Mark fetch(Leader leader, GroupFolder folder) throws IOException {
+  public static Mark fetch(String node, Leader leader, GroupFolder folder) throws IOException {
     Disk disk = folder.beginIncoming();
-    var offer = new ByteReader(leader.ask(new ByteWriter().number(Transfers.OPEN).toBytes()));
+    var offer =
+        new ByteReader(leader.ask(new ByteWriter().number(Transfers.OPEN).text(node).toBytes()));
     long id = offer.number();
     var mark = new Mark(offer.number(), offer.signed(), offer.number(), offer.number());
     while (offer.hasMore()) {

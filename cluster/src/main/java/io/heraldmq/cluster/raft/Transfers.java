@@ -18,7 +18,7 @@ public final class Transfers {
   // After the last piece, its reader still has to open the copy and ask for the log that follows.
   private static final long KEPT_NANOS = TimeUnit.SECONDS.toNanos(30);
 
-  private record Open(Transfer.Source source, long usedNanos) {}
+  private record Open(String node, Transfer.Source source, long usedNanos) {}
 
   private final GroupStore store;
   private final Map<Long, Open> open = new HashMap<>();
@@ -30,15 +30,20 @@ public final class Transfers {
   public synchronized byte[] answer(byte[] request) throws IOException {
     var in = new ByteReader(request);
     if (in.number() == OPEN) {
-      return offer();
+      return offer(in.text());
     }
     long id = in.number();
     Open transfer = open.get(id);
     if (transfer == null) {
-      throw new IOException("The copy was left unread for too long");
+      throw new IOException("The copy was left unread for too long, or begun again");
     }
-    open.put(id, new Open(transfer.source(), System.nanoTime()));
+    open.put(id, new Open(transfer.node(), transfer.source(), System.nanoTime()));
     return transfer.source().files().read(in.text(), in.number(), in.smallNumber());
+  }
+
+  /** Frees the files and the log that this node's copy has kept. */
+  public synchronized void endFor(String node) throws IOException {
+    closeIf(transfer -> transfer.node().equals(node));
   }
 
   /** The log must keep all that follows this index. */
@@ -54,10 +59,12 @@ public final class Transfers {
     closeIf(transfer -> true);
   }
 
-  private byte[] offer() throws IOException {
+  private byte[] offer(String node) throws IOException {
+    // Each holds every file open, and a node whose copies fail asks again and again.
+    endFor(node);
     Transfer.Source source = store.copy();
     long id = new SecureRandom().nextLong();
-    open.put(id, new Open(source, System.nanoTime()));
+    open.put(id, new Open(node, source, System.nanoTime()));
     Mark mark = source.mark();
     var out = new ByteWriter().number(id).number(mark.term()).signed(mark.index());
     out.number(mark.batch()).number(mark.journalEnd());

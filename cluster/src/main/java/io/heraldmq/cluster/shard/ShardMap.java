@@ -167,7 +167,7 @@ public final class ShardMap {
       if (policy.allConsumersExclusive()) {
         throw problem(
             queue.source(),
-            "its policy has allConsumersExclusive, but each shard would choose its own");
+            "its policy has allConsumersExclusiveByDefault, but each shard would choose its own");
       }
       DeadLetterStrategy.Target target = policy.deadLetters().target();
       Destination letters = target.of(queue.source(), null);

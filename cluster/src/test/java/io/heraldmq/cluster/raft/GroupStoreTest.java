@@ -82,7 +82,7 @@ class GroupStoreTest {
     leader.open();
     var transfers = new Transfers(leader);
     folder = new GroupFolder(followerHome, 0);
-    Transfer.fetch(transfers::answer, folder);
+    Transfer.fetch("b", transfers::answer, folder);
     transfers.close();
     leader.close();
     follower = new GroupStore(folder, StoreLimits.NONE);
@@ -121,6 +121,22 @@ class GroupStoreTest {
     follower.open();
     apply(entries);
     assertThat(keys()).containsExactly("key");
+  }
+
+  @Test
+  void aNodeThatBeginsItsCopyAgainFreesTheFilesAndTheLogOfTheFirst() throws IOException {
+    var transfers = new Transfers(follower);
+    var elsewhere = new GroupFolder(leaderHome, 1);
+    Transfer.fetch("c", transfers::answer, elsewhere);
+    apply(new Writer(1).put("key", 10));
+    Transfer.fetch("d", transfers::answer, elsewhere);
+    assertThat(transfers.oldestIndex()).isEqualTo(Mark.NO_INDEX);
+
+    Transfer.fetch("c", transfers::answer, elsewhere);
+
+    assertThat(transfers.oldestIndex()).isEqualTo(index);
+    transfers.close();
+    follower.close();
   }
 
   private void apply(List<ByteString> entries) throws IOException {

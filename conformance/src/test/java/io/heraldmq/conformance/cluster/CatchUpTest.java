@@ -14,12 +14,13 @@ import org.junit.jupiter.api.Test;
 class CatchUpTest extends ClusterScenarios {
   @Test
   void aNodeThatMissedMoreThanTheLogKeepsGetsACopy() throws Exception {
+    members.attributes = "logLimit='1mb'";
     start("a", "b", "c");
     awaitSettled();
     String away = follower();
     stop(away);
 
-    send(leader(), "large", 1, 30, 3 << 20);
+    send(leader(), "large", 1, 8, 3 << 20);
     await()
         .dontCatchUncaughtExceptions()
         .atMost(Duration.ofMillis(PATIENCE_MILLIS))
@@ -31,7 +32,7 @@ class CatchUpTest extends ClusterScenarios {
             .filter(name -> !name.equals(away) && !name.equals(leader()))
             .findFirst()
             .orElseThrow());
-    send(away, "large", 31, 31, 10);
+    send(away, "large", 9, 9, 10);
 
     awaitMarkAfterCopy(away);
 
@@ -44,7 +45,7 @@ class CatchUpTest extends ClusterScenarios {
             .findFirst()
             .orElseThrow());
     assertThat(leader()).isEqualTo(away);
-    assertThat(receive(away, "large", 31)).isEqualTo(numbers(1, 31));
+    assertThat(receive(away, "large", 9)).isEqualTo(numbers(1, 9));
   }
 
   /** The node that stopped is then just at the start of this one's log, and behind its store. */

@@ -132,6 +132,18 @@ abstract class ClusterScenarios {
     return numbers;
   }
 
+  static Message numbered(Session session, int number) throws JMSException {
+    Message message = session.createMessage();
+    message.setIntProperty("number", number);
+    return message;
+  }
+
+  static int numberFrom(MessageConsumer consumer) throws JMSException {
+    Message message = consumer.receive(PATIENCE_MILLIS);
+    assertThat(message).isNotNull();
+    return message.getIntProperty("number");
+  }
+
   static List<Integer> numbers(int first, int last) {
     return IntStream.rangeClosed(first, last).boxed().toList();
   }

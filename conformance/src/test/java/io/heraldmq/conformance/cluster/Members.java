@@ -21,6 +21,8 @@ final class Members implements AutoCloseable {
   private final List<Port> ports = new ArrayList<>();
   String attributes = "";
   String children = "";
+  String restOfBroker = "";
+  String scheme = "tcp";
 
   Members(Path home) {
     this.home = home;
@@ -108,6 +110,7 @@ final class Members implements AutoCloseable {
         </broker>
         """;
     return Files.writeString(
-        home.resolve(name + ".xml"), xml.formatted(data(name), cluster, url(name)));
+        home.resolve(name + ".xml"),
+        xml.formatted(data(name), cluster + restOfBroker, url(name).replace("tcp:", scheme + ":")));
   }
 }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param members the first of them founds the cluster
  * @param replicas how many nodes hold each group, if there are that many
  * @param electionMillis how long a leader may be silent before another is chosen, at least
+ * @param logBytes how much Raft log each group keeps for a node that is away
  * @param key null only if every member is on loopback
  */
 public record ClusterConfig(
@@ -19,6 +20,7 @@ public record ClusterConfig(
     int groups,
     int replicas,
     long electionMillis,
+    long logBytes,
     @Nullable Key key,
     List<Sharding> shardings) {
 

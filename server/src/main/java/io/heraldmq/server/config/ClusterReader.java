@@ -20,6 +20,7 @@ final class ClusterReader {
   private static final int MOST_GROUPS = 64;
   private static final int MOST_REPLICAS = 7;
   private static final long ELECTION_MILLIS = 750;
+  private static final long LOG_BYTES = 64 << 20;
 
   private ClusterReader() {}
 
@@ -44,6 +45,7 @@ final class ClusterReader {
             .orElse(groups == 1 ? 5 : 3);
     long electionMillis =
         cluster.value("electionTimeout", Values.longIn(100, 60_000)).orElse(ELECTION_MILLIS);
+    long logBytes = cluster.value("logLimit", Values::bytes).orElse(LOG_BYTES);
     List<Member> members = readMembers(cluster);
     Optional<ClusterConfig.Key> key = readKey(cluster, around);
     List<Sharding> shardings = readShardings(cluster, groups);
@@ -65,7 +67,14 @@ final class ClusterReader {
     return self.map(
         me ->
             new ClusterConfig(
-                me, members, groups, replicas, electionMillis, key.orElse(null), shardings));
+                me,
+                members,
+                groups,
+                replicas,
+                electionMillis,
+                logBytes,
+                key.orElse(null),
+                shardings));
   }
 
   private static List<Member> readMembers(Element cluster) {
