@@ -144,12 +144,12 @@ public final class Admin {
    * @param from the {@code next} of the page before
    */
   public MessagePage browse(Destination queue, Selection which, @Nullable String from, Caller by) {
-    if (!by.isAdmin() && !calls.call(() -> snapshots.mayRead(by.identity(), queue))) {
-      throw new AdminException(
-          AdminException.Kind.FORBIDDEN,
-          "User %s is not authorized to read from: %s".formatted(by.identity().name(), queue));
-    }
-    return calls.search(() -> searches.browse(queue, pageOf(which), from));
+    return calls.search(() -> searches.browse(queue, pageOf(which), from, by.identity()));
+  }
+
+  /** As {@link #browse}, but its pages come to an end however fast producers send. */
+  public MessagePage export(Destination queue, Selection which, @Nullable String from, Caller by) {
+    return calls.search(() -> searches.export(queue, pageOf(which), from, by.identity()));
   }
 
   /** It reads the queue from its front until it meets the message. */
@@ -170,25 +170,15 @@ public final class Admin {
 
   /** As {@link #browse}, without the messages for destinations that the caller may not read. */
   public MessagePage scheduled(Selection which, @Nullable String from, Caller by) {
-    MessagePage page = calls.search(() -> searches.scheduled(pageOf(which), from));
-    if (by.isAdmin()) {
-      return page;
-    }
-    List<MessagePage.Item> readable =
-        calls.call(
-            () ->
-                page.items().stream()
-                    .filter(item -> snapshots.mayRead(by.identity(), item.message().destination()))
-                    .toList());
-    return new MessagePage(readable, page.next(), page.scanned());
+    return calls.search(() -> searches.scheduled(pageOf(which), from, by.identity()));
   }
 
   /** To follow the events, ask again and again with {@link EventQuery#continuing}. */
-  public EventPage events(EventQuery query) {
+  public EventPage events(EventQuery query, Caller by) {
     if (query.limit() < 1 || query.limit() > MOST_PER_PAGE) {
       throw AdminException.invalid("A page has 1 to " + MOST_PER_PAGE + " events");
     }
-    return calls.search(() -> searches.events(query));
+    return calls.search(() -> searches.events(query, by.identity()));
   }
 
   public Diagnosis why(Destination queue) {
@@ -196,8 +186,8 @@ public final class Admin {
   }
 
   /** By a message ID or a correlation ID. */
-  public Trace trace(String id) {
-    return calls.search(() -> searches.trace(id));
+  public Trace trace(String id, Caller by) {
+    return calls.search(() -> searches.trace(id, by.identity()));
   }
 
   /** Those that are running and the latest that have ended, oldest first. */

@@ -97,7 +97,8 @@ public final class Changes {
   }
 
   public void cancel(Job job) {
-    job.cancel();
+    Job.Order order = job.order();
+    make(() -> controls.cancel(job.operation(), order.action(), order.destination(), by));
   }
 
   public void subscribe(

@@ -51,7 +51,7 @@ public final class Job {
     return progress().state() == Progress.State.RUNNING;
   }
 
-  void cancel() {
-    operation.cancel();
+  Operation operation() {
+    return operation;
   }
 }

@@ -3,7 +3,13 @@ package io.heraldmq.admin;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.heraldmq.engine.Controls;
+import io.heraldmq.engine.Engine;
+import io.heraldmq.engine.ShardRules;
 import io.heraldmq.engine.config.Identity;
+import io.heraldmq.engine.view.EventPage;
+import io.heraldmq.engine.view.EventQuery;
+import io.heraldmq.engine.view.MessagePage;
 import io.heraldmq.engine.view.Progress;
 import io.heraldmq.engine.view.Selection;
 import io.heraldmq.message.Destination;
@@ -16,6 +22,7 @@ import io.heraldmq.server.BrokerHttp;
 import io.heraldmq.server.config.BrokerConfig;
 import io.heraldmq.server.config.ConfigReader;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -76,6 +83,10 @@ class AdministrationTest {
       assertThat(job.await().state()).isEqualTo(Progress.State.CANCELLED);
       assertThat(admin.destination(ORDERS).counts().size())
           .isEqualTo(50_000 - job.progress().changed());
+      var cancels = new EventQuery(0, Long.MAX_VALUE, 0, List.of(), ORDERS, "cancelled", true, 9);
+      assertThat(admin.events(cancels, CALLER).items())
+          .extracting(EventPage.Item::reason)
+          .containsExactly("cancelled a job to move in queue://orders");
       unfinished = changes.move(ORDERS, slowly, PARKED);
     }
     assertThatThrownBy(unfinished::await).hasMessage("The broker has stopped");
@@ -120,10 +131,92 @@ class AdministrationTest {
 
       changes.purge(ORDERS).await();
 
-      assertThat(admin.trace(purged.get(0).id().toString()).steps()).isEmpty();
-      assertThat(admin.trace(purged.get(1_999).id().toString()).steps()).hasSize(1);
-      assertThat(admin.trace(traced.toString()).steps()).hasSize(1);
+      assertThat(admin.trace(purged.get(0).id().toString(), CALLER).steps()).isEmpty();
+      assertThat(admin.trace(purged.get(1_999).id().toString(), CALLER).steps()).hasSize(1);
+      assertThat(admin.trace(traced.toString(), CALLER).steps()).hasSize(1);
     }
+  }
+
+  @Test
+  void anExportEndsWithAllThatWasThereThoughUrgentMessagesKeepComing() throws Exception {
+    BrokerConfig config =
+        config(
+            "",
+            """
+            <destinationPolicy><policyMap><policyEntries>
+              <policyEntry queue="orders" prioritizedMessages="true"/>
+            </policyEntries></policyMap></destinationPolicy>
+            """);
+    try (Broker broker = Broker.start(config)) {
+      var admin = new Admin(broker, config);
+      List<MessageId> there =
+          Stream.of(9, 9, 9, 0, 0).map(priority -> send(admin, priority)).toList();
+
+      List<MessageId> exported = new ArrayList<>();
+      String from = null;
+      for (int i = 0; i < 20 && (i == 0 || from != null); i++) {
+        MessagePage page = admin.export(ORDERS, new Selection(null, null, 2), from, CALLER);
+        page.items().forEach(item -> exported.add(item.message().id()));
+        from = page.next();
+        List.of(9, 9, 9).forEach(priority -> send(admin, priority));
+      }
+
+      assertThat(exported).isEqualTo(there);
+    }
+  }
+
+  @Test
+  void aQueueIsNotDeletedWithMessagesThatCameAfterItsPurge() throws Exception {
+    BrokerConfig config = config("", "");
+    try (Broker broker = Broker.start(config)) {
+      fill(new Admin(broker, config), 1, 1, true);
+      Controls controls = broker.gateway().engine().newControls();
+      EngineCalls.Call<Boolean> lastStep =
+          () -> {
+            controls.delete(ORDERS, CALLER.asOperator());
+            return true;
+          };
+
+      assertThatThrownBy(() -> new EngineCalls(broker).call(lastStep))
+          .hasMessageContaining("still arriving");
+    }
+  }
+
+  @Test
+  void oneShardIsNeverPassedOffAsTheWholeQueue() throws Exception {
+    BrokerConfig config = config("", "");
+    var rules =
+        (ShardRules)
+            Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {ShardRules.class},
+                (proxy, method, arguments) -> method.getName().equals("isSpread") ? true : null);
+    try (Broker broker = Broker.start(config)) {
+      Engine engine = broker.gateway().engine();
+      new EngineCalls(broker)
+          .call(
+              () -> {
+                engine.newShard().enforce(rules);
+                return true;
+              });
+      var admin = new Admin(broker, config);
+      Changes changes = admin.changesBy(CALLER);
+      fill(admin, 2, 1, true);
+      String note = "only shard 0";
+
+      assertThatThrownBy(() -> changes.setPaused(ORDERS, true)).hasMessageContaining(note);
+      assertThatThrownBy(() -> changes.delete(ORDERS)).hasMessageContaining(note);
+      assertThatThrownBy(() -> admin.export(ORDERS, Selection.ALL, null, CALLER))
+          .hasMessageContaining(note);
+      assertThat(changes.purge(ORDERS).await().error()).contains(note);
+      assertThat(admin.why(ORDERS).summary()).contains(note, "empty");
+    }
+  }
+
+  private static MessageId send(Admin admin, int priority) {
+    MessageId id = admin.newMessageId();
+    admin.changesBy(CALLER).send(Message.builder(id, ORDERS).priority((byte) priority).build());
+    return id;
   }
 
   private static List<Message> fill(Admin admin, int count, int bytes, boolean persistent) {

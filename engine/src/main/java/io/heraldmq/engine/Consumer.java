@@ -330,6 +330,10 @@ final class Consumer implements Destinations.Interest {
     keptUntilClosed.add(delivery);
   }
 
+  long keptCount(Dispatcher source) {
+    return keptUntilClosed.stream().filter(delivery -> delivery.source.equals(source)).count();
+  }
+
   void attach(Dispatcher dispatcher, @Nullable Selector filter) {
     Attachment attachment = dispatcher.attach(this, filter);
     attachments.add(attachment);

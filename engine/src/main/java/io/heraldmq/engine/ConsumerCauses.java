@@ -23,17 +23,22 @@ final class ConsumerCauses {
   }
 
   private void check(Consumer consumer) {
-    List<Delivery> held =
-        consumer.inFlight.open().stream()
-            .filter(delivery -> delivery.source.equals(queue) && delivery.transaction == null)
-            .toList();
+    checkGivenUp(consumer);
+    List<Delivery> open =
+        consumer.inFlight.open().stream().filter(delivery -> delivery.transaction == null).toList();
+    List<Delivery> held = open.stream().filter(delivery -> delivery.source.equals(queue)).toList();
+    boolean passedOver =
+        consumer.freeWindow() == 0
+            && !consumer.isPulling()
+            && queue.backlog.waitingCount() > 0
+            && !queue.isPaused();
     if (!held.isEmpty()) {
       checkHolder(consumer, held);
+    } else if (passedOver && !open.isEmpty()) {
+      // It reads several queues, and another has filled its prefetch.
+      checkHolder(consumer, open);
     } else if ((consumer.prefetch() == 0 || consumer.usesCredit())
-        && consumer.freeWindow() == 0
-        && !consumer.isPulling()
-        && queue.backlog.waitingCount() > 0
-        && !queue.isPaused()
+        && passedOver
         && nowMillis - consumer.acknowledgements.heardMillis() >= Why.PATIENCE_MILLIS) {
       causes.add(
           Diagnosis.Kind.NOT_PULLING,
@@ -43,6 +48,18 @@ final class ConsumerCauses {
               .formatted(
                   Words.client(consumer.client),
                   Words.count(consumer.deliveredCount(), "message")));
+    }
+  }
+
+  private void checkGivenUp(Consumer consumer) {
+    long count = consumer.keptCount(queue);
+    if (count > 0) {
+      causes.add(
+          Diagnosis.Kind.GIVEN_UP,
+          "A consumer has given up on dead letters, which are kept back while it stays open.",
+          "Mend what makes it fail, and close its connection. The messages then wait again.",
+          "The consumer of %s has given up on %s"
+              .formatted(Words.client(consumer.client), Words.count(count, "message")));
     }
   }
 
@@ -57,7 +74,8 @@ final class ConsumerCauses {
             .formatted(
                 Words.client(consumer.client),
                 Words.count(held.size(), "unacknowledged message"),
-                held.get(0).messageId,
+                held.get(0).messageId
+                    + (held.get(0).source.equals(queue) ? "" : ", of " + held.get(0).source.name),
                 Words.duration(heldMillis),
                 consumer.prefetch());
     if (quietMillis < Why.PATIENCE_MILLIS) {

@@ -32,6 +32,11 @@ public final class Controls {
     this.core = core;
   }
 
+  /** Refuses a message that would cost its consumers their connections. Any thread may call it. */
+  public static void checkAddresses(Message message) throws Refusal {
+    Intake.checkNames(message);
+  }
+
   /** Completes once every change so far would outlast a crash. */
   public CompletableFuture<Boolean> durable() {
     var done = new CompletableFuture<Boolean>();
@@ -50,6 +55,7 @@ public final class Controls {
   /** Refuses what {@link #delete} would, so that a queue is not emptied in vain. */
   public void checkDeletable(Destination name) throws Refusal {
     Place place = Names.existing(core, name);
+    Names.checkWhole(core, name);
     if (name.isTemporary()) {
       throw Names.invalid(name + " ends with the connection that created it");
     }
@@ -64,15 +70,23 @@ public final class Controls {
     }
   }
 
+  /** A queue must be empty, so that no message goes without a record. */
   public void delete(Destination name, Operator by) throws Refusal {
     checkDeletable(name);
-    core.destinations.destroy(Names.existing(core, name), by.details());
+    Place place = Names.existing(core, name);
+    if (name.isQueue() && !place.isEmpty()) {
+      throw new Refusal(Refusal.Kind.IN_USE, "Messages are still arriving in " + name);
+    }
+    core.destinations.destroy(place, by.details());
     announce("delete", name, "deleted " + name, by);
   }
 
   /** A paused queue takes messages in and can be browsed, but gives none to consumers. */
   public void setPaused(Destination name, boolean paused, Operator by) throws Refusal {
     Queue queue = Names.queue(core, name);
+    if (paused) {
+      Names.checkWhole(core, name);
+    }
     if (queue.dispatcher.isPaused() != paused) {
       core.destinations.setPaused(queue, paused);
       announce(paused ? "pause" : "resume", name, (paused ? "paused " : "resumed ") + name, by);
@@ -142,7 +156,7 @@ public final class Controls {
   /** Sends dead letters back to the queue or durable subscription that they came from. */
   public Operation retry(Destination from, Selection which, Operator by) throws Refusal {
     Dispatcher source = Names.queue(core, from).dispatcher;
-    return begin(source, which, new Retry(core, source), by);
+    return begin(source, which, new Retry(core, source, by), by);
   }
 
   public Operation remove(Destination from, Selection which, Operator by) throws Refusal {
@@ -152,6 +166,13 @@ public final class Controls {
 
   public Operation removeScheduled(Selection which, Operator by) {
     return begin(core.scheduler.place.dispatcher, which, Action.Remove.UNSCHEDULE, by);
+  }
+
+  /** The job stops at its next message, and undoes nothing. */
+  public void cancel(Operation job, String action, @Nullable Destination at, Operator by) {
+    if (job.cancel()) {
+      announce("cancel", at, "cancelled a job to " + action + (at == null ? "" : " in " + at), by);
+    }
   }
 
   public void subscribe(

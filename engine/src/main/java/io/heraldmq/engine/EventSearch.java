@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,7 @@ final class EventSearch extends Scan {
 
   final CompletableFuture<EventPage> result = new CompletableFuture<>();
   private final EventQuery query;
+  private final Predicate<Destination> readable;
   private final @Nullable String lowerCaseText;
   private final ArrayDeque<Backlog> volumes;
   private final long latest;
@@ -41,9 +43,10 @@ final class EventSearch extends Scan {
   private boolean pastTheStart;
   private final ArrayDeque<EventPage.Item> stretch = new ArrayDeque<>();
 
-  EventSearch(Core core, EventQuery query) {
+  EventSearch(Core core, EventQuery query, Predicate<Destination> readable) {
     super(core, MOST_MILLIS);
     this.query = query;
+    this.readable = readable;
     lowerCaseText = query.text() == null ? null : query.text().toLowerCase(Locale.ROOT);
     volumes = new ArrayDeque<>(core.advisories.volumesAfter(query.after()));
     latest = core.advisories.latestSequence();
@@ -143,7 +146,7 @@ final class EventSearch extends Scan {
                 .anyMatch(value -> value.toString().toLowerCase(Locale.ROOT).contains(text)));
   }
 
-  private static EventPage.Item itemOf(long sequence, Message advisory) {
+  private EventPage.Item itemOf(long sequence, Message advisory) {
     Map<String, Object> details = new LinkedHashMap<>();
     MessageProperties.decode(advisory.properties())
         .forEach(
@@ -152,6 +155,10 @@ final class EventSearch extends Scan {
                 details.put(name, value);
               }
             });
+    if (advisory.subject() instanceof Message about && !readable.test(about.destination())) {
+      // It is a consumer's exception, which may well quote the message.
+      details.remove("reason");
+    }
     details.remove("eventSequence");
     details.remove("orignalDestination");
     Object messageId = details.remove("orignalMessageId");

@@ -30,9 +30,7 @@ final class Intake {
           Refusal.Kind.INVALID_MESSAGE,
           "The message's properties cannot be read: " + e.getMessage());
     }
-    checkName(sent.destination(), Refusal.Kind.INVALID_DESTINATION);
-    checkName(sent.replyTo(), Refusal.Kind.INVALID_MESSAGE);
-    checkName(sent.originalDestination(), Refusal.Kind.INVALID_MESSAGE);
+    checkNames(sent);
     EngineConfig config = core.config;
     long nowMillis = core.clock.epochMillis();
     Message.Builder message =
@@ -49,6 +47,12 @@ final class Intake {
       restamp(config.timeStamping(), sent, nowMillis, message);
     }
     return message.build();
+  }
+
+  static void checkNames(Message sent) throws Refusal {
+    checkName(sent.destination(), Refusal.Kind.INVALID_DESTINATION);
+    checkName(sent.replyTo(), Refusal.Kind.INVALID_MESSAGE);
+    checkName(sent.originalDestination(), Refusal.Kind.INVALID_MESSAGE);
   }
 
   /**

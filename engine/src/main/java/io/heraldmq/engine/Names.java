@@ -6,11 +6,13 @@ import io.heraldmq.message.Destination;
 import io.heraldmq.message.DestinationPattern;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the destinations that operators name, and says what is wrong with a name. */
 final class Names {
   // Comparing spellings takes the square of their length, for each destination.
   private static final int LONGEST_COMPARED = 100;
+  private static final int MOST_COMPARED_LETTERS = 2_000_000;
 
   private Names() {}
 
@@ -48,9 +50,25 @@ final class Names {
     return core.destinations.createForOperator(name, by.details());
   }
 
+  /** What to tell an operator if the queue has other shards, which are out of reach; or null. */
+  static @Nullable String shardNote(Core core, Destination queue) {
+    return core.shardRules != null && core.shardRules.isSpread(queue)
+        ? queue + " has several shards, and this reaches only shard 0"
+        : null;
+  }
+
+  /** For what would mislead if it were done to one shard alone. */
+  static void checkWhole(Core core, Destination queue) throws Refusal {
+    String note = shardNote(core, queue);
+    if (note != null) {
+      throw invalid(note);
+    }
+  }
+
   /** The name, among these places of its kind, that it may be a misspelling of. */
   static Optional<String> nearest(Destination name, Stream<Place> places) {
-    if (name.name().length() > LONGEST_COMPARED) {
+    int length = name.name().length();
+    if (length > LONGEST_COMPARED) {
       return Optional.empty();
     }
     return Spelling.nearest(
@@ -59,6 +77,8 @@ final class Names {
             .map(place -> place.name)
             .filter(other -> other.kind() == name.kind() && !other.equals(name))
             .map(Destination::name)
+            .filter(other -> Math.abs(other.length() - length) <= Spelling.MOST_EDITS)
+            .limit(MOST_COMPARED_LETTERS / ((length + 1) * (length + Spelling.MOST_EDITS)))
             .toList());
   }
 

@@ -3,11 +3,11 @@ package io.heraldmq.engine;
 import io.heraldmq.engine.view.Progress;
 import java.util.concurrent.CompletableFuture;
 
-/** Work on many messages that the engine does in slices. Any thread may follow or cancel it. */
+/** Work on many messages that the engine does in slices. Any thread may follow it. */
 public final class Operation {
   private final CompletableFuture<Progress> ended = new CompletableFuture<>();
   private volatile Progress progress;
-  private volatile boolean cancelled;
+  private boolean cancelled;
 
   Operation(Progress progress) {
     this.progress = progress;
@@ -17,14 +17,16 @@ public final class Operation {
     return progress;
   }
 
-  /** It stops at the next message, and undoes nothing. */
-  public void cancel() {
-    cancelled = true;
-  }
-
   /** Completes once it has ended and its changes are durable; never, if the engine stops first. */
   public CompletableFuture<Progress> ended() {
     return ended;
+  }
+
+  /** False if it has ended, or was cancelled before. */
+  boolean cancel() {
+    boolean running = !cancelled && progress.state() == Progress.State.RUNNING;
+    cancelled = true;
+    return running;
   }
 
   boolean isCancelled() {

@@ -2,12 +2,14 @@ package io.heraldmq.engine;
 
 import io.heraldmq.engine.view.Trace;
 import io.heraldmq.message.Destination;
+import io.heraldmq.message.DestinationPattern;
 import io.heraldmq.message.Message;
 import io.heraldmq.message.MessageProperties;
 import io.heraldmq.store.Body;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,15 +22,18 @@ final class Retry implements Action {
 
   private final Core core;
   private final Dispatcher source;
-  private final Map<String, Dispatcher> durables = new HashMap<>();
+  private final Operator by;
+  private final Map<String, List<Dispatcher>> durables;
 
-  Retry(Core core, Dispatcher source) {
+  Retry(Core core, Dispatcher source, Operator by) {
     this.core = core;
     this.source = source;
-    core.subscriptions
-        .dispatchers()
-        .filter(each -> each.subscriber != null)
-        .forEach(each -> durables.put(each.subscriber, each));
+    this.by = by;
+    durables =
+        core.subscriptions
+            .dispatchers()
+            .filter(each -> each.subscriber != null)
+            .collect(Collectors.groupingBy(each -> String.valueOf(each.subscriber)));
   }
 
   @Override
@@ -65,17 +70,15 @@ final class Retry implements Action {
             .properties(MessageProperties.without(letter.properties(), NOTES))
             .build();
     if (origin.kind() == Destination.Kind.QUEUE) {
+      if (!obtain(origin)) {
+        return null;
+      }
       Action.put(core, message);
       return "Retried from " + source.name + " to " + origin;
     }
     // To publish it again would give it to the subscribers that have had it, too.
-    Dispatcher subscription =
-        durables.get(
-            MessageProperties.get(letter.properties(), DeadLetters.SUBSCRIBER)
-                    instanceof String name
-                ? name
-                : "");
-    if (subscription == null || subscription.isDestroyed()) {
+    Dispatcher subscription = subscriptionOf(letter, origin);
+    if (subscription == null) {
       return null;
     }
     Place topic = core.destinations.find(origin);
@@ -84,5 +87,35 @@ final class Retry implements Action {
     }
     subscription.add(new Body(message), Router.placementOf(message), 0);
     return "Retried from " + source.name + " to the subscription " + subscription.subscriber;
+  }
+
+  /** Any sender can name an origin, so it is held to the rules for a new queue. */
+  private boolean obtain(Destination queue) throws Refusal {
+    try {
+      Names.obtain(core, queue, by);
+      return true;
+    } catch (Refusal refusal) {
+      if (refusal.kind() != Refusal.Kind.INVALID_DESTINATION) {
+        throw refusal;
+      }
+      return false;
+    }
+  }
+
+  /** Its name may have passed to another topic's subscription, and with a colon may fit two. */
+  private @Nullable Dispatcher subscriptionOf(Message letter, Destination topic) {
+    if (!(MessageProperties.get(letter.properties(), DeadLetters.SUBSCRIBER)
+        instanceof String name)) {
+      return null;
+    }
+    List<Dispatcher> fitting =
+        durables.getOrDefault(name, List.of()).stream()
+            .filter(each -> !each.isDestroyed())
+            .filter(
+                each ->
+                    each.name.parts().stream()
+                        .anyMatch(part -> new DestinationPattern(part).matches(topic)))
+            .toList();
+    return fitting.size() == 1 ? fitting.get(0) : null;
   }
 }

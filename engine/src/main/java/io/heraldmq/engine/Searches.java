@@ -1,5 +1,7 @@
 package io.heraldmq.engine;
 
+import io.heraldmq.engine.config.Grants;
+import io.heraldmq.engine.config.Identity;
 import io.heraldmq.engine.view.Diagnosis;
 import io.heraldmq.engine.view.EventPage;
 import io.heraldmq.engine.view.EventQuery;
@@ -8,6 +10,7 @@ import io.heraldmq.engine.view.Selection;
 import io.heraldmq.engine.view.Trace;
 import io.heraldmq.message.Destination;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,17 +36,26 @@ public final class Searches {
 
   /** The selection's {@code max} is the size of the page. */
   public CompletableFuture<MessagePage> browse(
-      Destination queue, Selection selection, @Nullable String from) throws Refusal {
-    return browse(Names.queue(core, queue).dispatcher, selection, from);
+      Destination queue, Selection selection, @Nullable String from, Identity user) throws Refusal {
+    return start(new Browse(core, readable(queue, user), selection, any -> true, from, false));
   }
 
-  public CompletableFuture<MessagePage> scheduled(Selection selection, @Nullable String from)
-      throws Refusal {
-    return browse(core.scheduler.place.dispatcher, selection, from);
+  /** As {@link #browse}, but its pages come to an end however fast producers send. */
+  public CompletableFuture<MessagePage> export(
+      Destination queue, Selection selection, @Nullable String from, Identity user) throws Refusal {
+    Dispatcher source = readable(queue, user);
+    Names.checkWhole(core, queue);
+    return start(new Browse(core, source, selection, any -> true, from, true));
   }
 
-  public CompletableFuture<EventPage> events(EventQuery query) {
-    var search = new EventSearch(core, query);
+  public CompletableFuture<MessagePage> scheduled(
+      Selection selection, @Nullable String from, Identity user) throws Refusal {
+    Dispatcher jobs = core.scheduler.place.dispatcher;
+    return start(new Browse(core, jobs, selection, readableBy(user), from, false));
+  }
+
+  public CompletableFuture<EventPage> events(EventQuery query, Identity user) {
+    var search = new EventSearch(core, query, readableBy(user));
     search.start();
     return search.result;
   }
@@ -55,15 +67,31 @@ public final class Searches {
   }
 
   /** By a message ID or a correlation ID. */
-  public CompletableFuture<Trace> trace(String id) {
-    var search = new TraceSearch(core, id);
+  public CompletableFuture<Trace> trace(String id, Identity user) {
+    var search = new TraceSearch(core, id, readableBy(user));
     search.start();
     return search.result;
   }
 
-  private CompletableFuture<MessagePage> browse(
-      Dispatcher source, Selection selection, @Nullable String from) throws Refusal {
-    var browse = new Browse(core, source, selection, from);
+  private Dispatcher readable(Destination queue, Identity user) throws Refusal {
+    if (!readableBy(user).test(queue)) {
+      throw new Refusal(
+          Refusal.Kind.FORBIDDEN,
+          "User %s is not authorized to read from: %s".formatted(user.name(), queue));
+    }
+    return Names.queue(core, queue).dispatcher;
+  }
+
+  /** Whatever the grants say, only the connection that made a temporary destination reads it. */
+  private Predicate<Destination> readableBy(Identity user) {
+    var access = new Access(core, user);
+    return at ->
+        user.isAdmin()
+            || (at.parts().stream().noneMatch(Destination::isTemporary)
+                && access.allows(Grants.Right.READ, at));
+  }
+
+  private static CompletableFuture<MessagePage> start(Browse browse) {
     browse.start();
     return browse.result;
   }

@@ -5,6 +5,9 @@ import io.heraldmq.message.Destination;
 
 /** What a cluster adds to an engine that holds a part of some queues. Engine thread only. */
 public interface ShardRules {
+  /** Whether other groups may hold messages of this queue too. */
+  boolean isSpread(Destination queue);
+
   void checkSend(Client client, Destination destination) throws Refusal;
 
   void checkConsumer(Client client, ConsumerDetails consumer) throws Refusal;

@@ -1,7 +1,5 @@
 package io.heraldmq.engine;
 
-import io.heraldmq.engine.config.Grants;
-import io.heraldmq.engine.config.Identity;
 import io.heraldmq.engine.view.BridgeView;
 import io.heraldmq.engine.view.BrokerView;
 import io.heraldmq.engine.view.ConnectionView;
@@ -145,11 +143,6 @@ public final class Snapshots {
   /** The names and wildcards whose messages leave a full trail. */
   public List<Destination> traced() {
     return core.tracing.traced();
-  }
-
-  /** Whether the grants let this user consume there. */
-  public boolean mayRead(Identity user, Destination destination) {
-    return new Access(core, user).allows(Grants.Right.READ, destination);
   }
 
   static String describe(Shortage shortage) {

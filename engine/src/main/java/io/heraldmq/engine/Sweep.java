@@ -7,6 +7,8 @@ import io.heraldmq.message.Destination;
 import io.heraldmq.message.Message;
 import io.heraldmq.store.Cursor;
 import io.heraldmq.store.Entry;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * leaves in the same turn, and so in one atomic batch: no crash loses or doubles it.
  */
 final class Sweep extends Scan {
+  private static final long QUIET_MILLIS = 1_000;
+
   final Operation operation;
   private final Dispatcher source;
   private final boolean scheduled;
@@ -21,6 +25,8 @@ final class Sweep extends Scan {
   private final Action action;
   private final Operator by;
   private final long total;
+  private final long startMillis;
+  private final Set<String> idsDone = new HashSet<>();
   private @Nullable Cursor unopened;
   private long scanned;
   private long changed;
@@ -37,6 +43,7 @@ final class Sweep extends Scan {
     scheduled = source.equals(core.scheduler.place.dispatcher);
     unopened = scheduled ? core.scheduler.requests.openCursor() : source.backlog.browsingCursor();
     total = source.backlog.size();
+    startMillis = core.clock.steadyMillis();
     operation = new Operation(progress(Progress.State.RUNNING));
   }
 
@@ -63,6 +70,10 @@ final class Sweep extends Scan {
     if (!selection.takes(message, message.redeliveryCount() + at.failures())) {
       return;
     }
+    // Dead letters of one send share an ID, and must not use up the count of the other IDs.
+    if (selection.ids() != null && idsDone.contains(message.id().toString())) {
+      return;
+    }
     if (action.removes() && !at.isWaiting()) {
       skipped++;
       return;
@@ -71,6 +82,9 @@ final class Sweep extends Scan {
     String outcome = apply(message);
     if (outcome != null) {
       changed++;
+      if (selection.ids() != null) {
+        idsDone.add(message.id().toString());
+      }
       core.tracing.onOperation(action.step(), message, outcome, by);
     }
     if (entry != null && outcome != null) {
@@ -84,8 +98,8 @@ final class Sweep extends Scan {
   @Override
   void onPause() {
     operation.report(progress(Progress.State.RUNNING));
-    if (changed > 0 && !announced) {
-      // Should a crash cut it short, the first changes still have their event.
+    if (changed > 0 && !announced && core.clock.steadyMillis() - startMillis >= QUIET_MILLIS) {
+      // Should a crash cut a long job short, it still has an event.
       announced = true;
       announce(describe() + " so far, and is going on");
     }
@@ -95,6 +109,9 @@ final class Sweep extends Scan {
   void finish(boolean complete) {
     if (scheduled) {
       core.scheduler.requests.closeCursor();
+    }
+    if (complete && error == null && changed < selection.max()) {
+      error = Names.shardNote(core, source.name);
     }
     Progress.State state = Progress.State.DONE;
     if (error != null) {

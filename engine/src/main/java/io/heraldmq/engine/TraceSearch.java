@@ -1,6 +1,7 @@
 package io.heraldmq.engine;
 
 import io.heraldmq.engine.view.Trace;
+import io.heraldmq.message.Destination;
 import io.heraldmq.message.Message;
 import io.heraldmq.store.Backlog;
 import io.heraldmq.store.Cursor;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,7 @@ final class TraceSearch extends Scan {
   private static final int MOST_STEPS = 1_000;
 
   final CompletableFuture<Trace> result = new CompletableFuture<>();
+  private final Predicate<Destination> readable;
   private final String asked;
   private final String id;
   private final Set<String> messageIds = new HashSet<>();
@@ -33,8 +36,9 @@ final class TraceSearch extends Scan {
   private boolean learning = true;
   private boolean truncated;
 
-  TraceSearch(Core core, String asked) {
+  TraceSearch(Core core, String asked, Predicate<Destination> readable) {
     super(core);
+    this.readable = readable;
     this.asked = asked;
     id = Tracing.cut(asked);
     learn(id);
@@ -63,7 +67,9 @@ final class TraceSearch extends Scan {
     if (learning && id.equals(step.correlationId())) {
       learn(step.messageId());
     } else if (!learning && messageIds.contains(step.messageId())) {
-      steps.put(Trail.orderOf(at.message()), step);
+      steps.put(
+          Trail.orderOf(at.message()),
+          readable.test(step.destination()) ? step : step.withoutContent());
       if (steps.size() > MOST_STEPS) {
         steps.pollFirstEntry();
         truncated = true;

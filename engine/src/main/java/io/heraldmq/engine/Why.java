@@ -90,7 +90,9 @@ final class Why extends Scan {
         .check(readers().stream().filter(reader -> reader.consumer.forwarding == null).toList());
     new SupplyCauses(core, queue, nowMillis, causes).check();
     List<Diagnosis.Cause> found = causes.toList();
-    result.complete(new Diagnosis(new Snapshots(core).of(queue), summary(found), found));
+    String note = Names.shardNote(core, queue.name);
+    String summary = (note == null ? "" : note + ". There: ") + summary(found);
+    result.complete(new Diagnosis(new Snapshots(core).of(queue), summary, found));
   }
 
   private List<Attachment> readers() {

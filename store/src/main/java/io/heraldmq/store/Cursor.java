@@ -124,6 +124,11 @@ public final class Cursor {
     return page().first + slot;
   }
 
+  /** The number that the next entry to join this lane will get. */
+  public long laneEnd() {
+    return page().lane.end;
+  }
+
   /** False if someone has taken the entry, which only a browsing cursor then finds. */
   public boolean isWaiting() {
     return page().waiting.get(slot);

@@ -47,7 +47,7 @@ final class BrokerEndpoints {
     call.reply(
         Json.fieldsOf(call.admin().about())
             .put("userName", caller.identity().name())
-            .put("admin", caller.isAdmin()));
+            .put("admin", caller.identity().isAdmin()));
   }
 
   private static void resetStatistics(Call call) {

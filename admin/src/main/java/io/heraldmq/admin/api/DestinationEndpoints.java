@@ -16,7 +16,8 @@ final class DestinationEndpoints {
     api.add("POST", "/queues/{name}/resume", call -> setPaused(call, false));
     api.add("POST", "/queues/{name}/release-groups", DestinationEndpoints::releaseGroups);
     api.get("/queues/{name}/why", call -> call.reply(call.admin().why(call.queue())));
-    api.get("/trace", call -> call.reply(call.admin().trace(call.requiredText("id"))));
+    api.get(
+        "/trace", call -> call.reply(call.admin().trace(call.requiredText("id"), call.caller())));
     api.get("/traced", call -> call.reply(Map.of("items", call.admin().traced())));
     api.add("PUT", "/traced/{name}", call -> setTraced(call, true));
     api.add("DELETE", "/traced/{name}", call -> setTraced(call, false));

@@ -27,7 +27,8 @@ final class EventEndpoints {
   private static void page(Call call) {
     long after = call.number("after", 0, 0, Long.MAX_VALUE);
     int limit = (int) call.number("limit", USUAL_PAGE, 1, Admin.MOST_PER_PAGE);
-    call.reply(call.admin().events(queryOf(call, after, call.descending(true), limit)));
+    call.reply(
+        call.admin().events(queryOf(call, after, call.descending(true), limit), call.caller()));
   }
 
   private void stream(Call call) {
@@ -44,7 +45,7 @@ final class EventEndpoints {
   /** Where a browser says that it left off, or the client asks to begin, or else now. */
   private static long startOf(Call call, Admin admin) {
     var nothing = new EventQuery(Long.MAX_VALUE, 0, 0, List.of(), null, null, false, 1);
-    long latest = admin.events(nothing).latest();
+    long latest = admin.events(nothing, call.caller()).latest();
     long asked =
         call.exchange()
             .request()

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.heraldmq.admin.Admin;
 import io.heraldmq.admin.AdminException;
+import io.heraldmq.admin.Caller;
 import io.heraldmq.admin.json.Json;
 import io.heraldmq.engine.view.EventPage;
 import io.heraldmq.engine.view.EventQuery;
@@ -23,6 +24,7 @@ final class EventStream extends Feed {
   private static final int POLLS_PER_SIGN_OF_LIFE = 75;
 
   private final Admin admin;
+  private final Caller caller;
   private EventQuery query;
   private boolean caughtUp;
   private int quietPolls = POLLS_PER_SIGN_OF_LIFE;
@@ -30,6 +32,7 @@ final class EventStream extends Feed {
   EventStream(Exchange exchange, Executor workers, Admin admin, EventQuery query) {
     super(exchange, workers);
     this.admin = admin;
+    caller = Caller.of(exchange.request());
     this.query = query;
   }
 
@@ -42,7 +45,7 @@ final class EventStream extends Feed {
   byte @Nullable [] nextPiece() {
     EventPage page;
     try {
-      page = admin.events(query);
+      page = admin.events(query, caller);
     } catch (AdminException stopped) {
       return null;
     }

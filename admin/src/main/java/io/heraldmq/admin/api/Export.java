@@ -19,9 +19,6 @@ final class Export extends Feed {
   private final Selection selection;
   private @Nullable MessagePage page;
 
-  /** Producers could otherwise keep an export going for ever. */
-  private long left;
-
   Export(Call call, Executor workers) {
     super(call.exchange(), workers);
     admin = call.admin();
@@ -31,8 +28,7 @@ final class Export extends Feed {
   }
 
   void start() {
-    left = admin.destination(queue).counts().size();
-    page = admin.browse(queue, selection, null, caller);
+    page = admin.export(queue, selection, null, caller);
     begin("application/x-ndjson");
   }
 
@@ -46,9 +42,9 @@ final class Export extends Feed {
       lines.writeBytes(Json.write(MessageJson.exact(item)));
       lines.write('\n');
     }
-    left -= page.scanned();
+
     String next = page.next();
-    page = next == null || left <= 0 ? null : admin.browse(queue, selection, next, caller);
+    page = next == null ? null : admin.export(queue, selection, next, caller);
     return lines.toByteArray();
   }
 }

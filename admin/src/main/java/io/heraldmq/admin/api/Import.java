@@ -5,6 +5,8 @@ import io.heraldmq.admin.AdminException;
 import io.heraldmq.admin.Changes;
 import io.heraldmq.admin.json.Json;
 import io.heraldmq.admin.json.MessageJson;
+import io.heraldmq.engine.Controls;
+import io.heraldmq.engine.Refusal;
 import io.heraldmq.message.Message;
 import io.heraldmq.protocols.http.BodySink;
 import java.io.ByteArrayOutputStream;
@@ -95,11 +97,13 @@ final class Import implements BodySink {
     try {
       JsonNode json = Json.read(line.toByteArray());
       if (!json.isMissingNode()) {
-        batch.add(
-            MessageJson.read(json, call.queue(), admin.newMessageId(), System.currentTimeMillis()));
+        Message message =
+            MessageJson.read(json, call.queue(), admin.newMessageId(), System.currentTimeMillis());
+        Controls.checkAddresses(message);
+        batch.add(message);
         batchBytes += line.size();
       }
-    } catch (AdminException bad) {
+    } catch (AdminException | Refusal bad) {
       throw AdminException.invalid("Line " + lineNumber + ": " + bad.getMessage());
     }
     line.reset();

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
 
 /** Work on many messages. An answer waits a moment for the work to end, and then says how it is. */
 final class JobEndpoints {
@@ -71,7 +72,8 @@ final class JobEndpoints {
   /** A purge that was given a selector must not go ahead without it. */
   private static Changes whole(Call call) {
     Changes changes = call.changes();
-    if (!Json.read(call.exchange().request().body()).isEmpty() || call.text("selector") != null) {
+    JsonNode body = Json.read(call.exchange().request().body());
+    if (!body.isMissingNode() && !body.equals(Json.object())) {
       throw AdminException.invalid("A purge takes everything. To choose messages, use delete");
     }
     return changes;
@@ -97,9 +99,11 @@ final class JobEndpoints {
     return call.admin().job(Call.parse("id", call.path("id"), 0, Long.MAX_VALUE));
   }
 
+  /** A limit that was passed over would have the job take everything. */
   private static Duration waitOf(Call call, long usualMillis) {
-    if (call.text("selector") != null) {
-      throw AdminException.invalid("A job takes its selector in the request's body");
+    if (!Set.of("wait").containsAll(call.exchange().request().query().keySet())) {
+      throw AdminException.invalid(
+          "A job's URL takes only 'wait'. Choose messages in the request's body");
     }
     return Duration.ofMillis(call.number("wait", usualMillis, 0, LONGEST_WAIT_MILLIS));
   }

@@ -62,7 +62,8 @@ final class BodyJson {
     }
     try {
       byte[] plain = Bodies.plain(message, MOST_INFLATED_BYTES);
-      out.put("bytes", plain.length);
+      int prefixBytes = message.bodyType() == BodyType.TEXT ? Integer.BYTES : 0;
+      out.put("bytes", Math.max(0, plain.length - prefixBytes));
       return putReadable(out, message.bodyType(), plain, limit)
           ? out
           : putBytes(out, plain, false, limit);

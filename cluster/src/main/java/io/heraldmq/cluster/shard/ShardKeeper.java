@@ -126,6 +126,11 @@ public final class ShardKeeper implements ShardRules {
   }
 
   @Override
+  public boolean isSpread(Destination queue) {
+    return !map.spreadQueuesIn(queue).isEmpty();
+  }
+
+  @Override
   public void onTick(long steadyMillis) {
     resolver.onTick(steadyMillis);
   }

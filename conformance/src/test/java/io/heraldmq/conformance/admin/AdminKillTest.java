@@ -29,7 +29,6 @@ class AdminKillTest extends AdminScenarios {
     api.succeed("PUT", "/traced/orders.*", "");
     String id = api.post(at("/messages"), "{}").get("id").asString();
     api.job(at("/purge"), "");
-    api.post(at("/pause"), "");
 
     // A costly selector keeps both jobs going until the kill.
     String slowly =
@@ -38,8 +37,9 @@ class AdminKillTest extends AdminScenarios {
             .collect(Collectors.joining(" AND "));
     api.post("/queues/source/move?wait=0", "{`to`:`target`,`selector`:`%s`}", slowly);
     api.post("/queues/" + DEAD_LETTERS + "/retry?wait=0", "{`selector`:`%s`}", slowly);
-    // An event is shown only once it is on disk, and with it what it tells of.
-    await("the retry has begun", () -> !api.get("/events?search=retried").get("items").isEmpty());
+    await("both have begun", () -> sizeOf("origin") > 0 && sizeOf("target") > 0);
+    // It is answered once it is on disk, and with it what the jobs have done.
+    api.post(at("/pause"), "");
     broker.kill();
     broker.start();
     connectApi();

@@ -8,6 +8,8 @@ import io.heraldmq.admin.api.Api;
 import io.heraldmq.protocols.http.HttpAddress;
 import io.heraldmq.server.BrokerHttp;
 import io.heraldmq.server.config.BrokerConfig;
+import jakarta.jms.Connection;
+import jakarta.jms.Session;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -32,6 +34,9 @@ class AdminRightsTest extends AdminScenarios {
             <authorizationEntry queue="open.>" read="users" write="users" admin="users"/>
           </authorizationEntries></authorizationMap></map></authorizationPlugin>
         </plugins>
+        <destinationPolicy><policyMap><policyEntries>
+          <policyEntry queue=">" expireMessagesPeriod="100"/>
+        </policyEntries></policyMap></destinationPolicy>
         """);
   }
 
@@ -79,6 +84,49 @@ class AdminRightsTest extends AdminScenarios {
     assertThat(each(user.get("/scheduled").get("items"), "/destination"))
         .containsExactly("queue://open.b");
     assertThat(admin.get("/scheduled").get("items")).hasSize(2);
+  }
+
+  @Test
+  void aSelectorTellsNothingOfScheduledMessagesThatAreHidden() throws Exception {
+    for (int i = 0; i < 2; i++) {
+      admin.post(at("/messages"), "{`properties`:{`AMQ_SCHEDULED_DELAY`:600000,`pin`:7}}");
+    }
+
+    JsonNode right = user.get("/scheduled?limit=1&selector=pin%3D7");
+    JsonNode wrong = user.get("/scheduled?limit=1&selector=pin%3D8");
+
+    admin.job("/scheduled/delete", "{`selector`:`pin = 7`}");
+    assertThat(right).isEqualTo(wrong);
+  }
+
+  @Test
+  void onlyAnAdminBrowsesATemporaryQueue() throws Exception {
+    Connection owner = broker.connect("jms.userName=bob&jms.password=b");
+    var replies = owner.createSession(false, Session.AUTO_ACKNOWLEDGE).createTemporaryQueue();
+    String path = "/queues/" + ApiClient.encoded(replies) + "/messages";
+
+    assertThat(user.call("GET", path, "").status()).isEqualTo(403);
+    assertThat(admin.get(path).get("items")).isEmpty();
+  }
+
+  @Test
+  void theCauseOfADeathIsForThoseWhoMayReadItsQueue() throws Exception {
+    String id =
+        admin
+            .post(at("/messages"), "{`correlationId`:`card-4111`,`expiration`:1}")
+            .get("id")
+            .asString();
+    admin.post("/queues/open.c/messages", "{`expiration`:1}");
+    String trace = "/trace?id=" + ApiClient.encoded(id);
+    String events = "/events?type=message.&search=clock&destination=";
+    await("it has expired", () -> !admin.get(events + name).get("items").isEmpty());
+    await("the other has too", () -> !user.get(events + "open.c").get("items").isEmpty());
+
+    assertThat(admin.get(trace).toString()).contains("clock", "card-4111");
+    assertThat(user.get(trace).toString())
+        .contains("DEAD_LETTERED")
+        .doesNotContain("clock", "card-4111");
+    assertThat(user.get(events + name).get("items")).isEmpty();
   }
 
   @Test

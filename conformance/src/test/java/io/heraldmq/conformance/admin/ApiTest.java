@@ -190,6 +190,41 @@ class ApiTest extends AdminScenarios {
   }
 
   @Test
+  void aRetryLeavesWhatNobodyCouldReadOrAnotherSubscriberWould() throws Exception {
+    String subscription = "{`clientId`:`%s`,`name`:`%s`,`topic`:`%s`}";
+    api.post("/subscriptions", subscription, "x:y", "z", name);
+    api.post("/subscriptions", subscription, "x", "y:z", name);
+    api.post("/subscriptions", subscription, "x", "moved", name + ".other");
+    String letter =
+        "{`originalDestination`:`%s`,`properties`:{`dlqDeliveryFailureCause`:``,`originalSubscriber`:`%s`}}";
+    api.post(at("/messages"), letter, topic, "x:y:z");
+    api.post(at("/messages"), letter, topic, "x:moved");
+    api.post(at("/messages"), letter, "orders.>", "");
+
+    assertThat(api.job(at("/retry"), "").get("skipped").asInt()).isEqualTo(3);
+    assertThat(sizeOf(name)).isEqualTo(3);
+  }
+
+  @Test
+  void anIdThatTwoMessagesShareTakesOnlyTheFirst() throws Exception {
+    api.post(at("/import"), "{`id`:`ID:a`,`body`:`1`}\n{`id`:`ID:a`,`body`:`2`}\n{`id`:`ID:b`}");
+
+    api.job(at("/delete"), "{`ids`:[`ID:a`,`ID:b`]}");
+
+    assertThat(each(api.get(at("/messages")).get("items"), "/body/text")).containsExactly("2");
+  }
+
+  @Test
+  void aLimitInTheWrongPlaceStopsAJobFromTakingEverything() throws Exception {
+    send(queue, "abc");
+
+    assertThat(api.call("POST", at("/purge?max=1"), "").status()).isEqualTo(400);
+    assertThat(api.call("POST", at("/purge"), "`n = 1`").status()).isEqualTo(400);
+    assertThat(api.call("POST", at("/move?ids=x"), "{`to`:`elsewhere`}").status()).isEqualTo(400);
+    assertThat(each(api.get(at("/messages")).get("items"), "/body/bytes")).containsExactly("3");
+  }
+
+  @Test
   void aRetryLeavesWhatIsNoDeadLetter() throws Exception {
     send(queue, "a");
 

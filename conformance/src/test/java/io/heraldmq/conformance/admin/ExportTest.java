@@ -110,6 +110,14 @@ class ExportTest extends AdminScenarios {
     assertThat(sizeOf(name)).isOne();
   }
 
+  @Test
+  void anImportRefusesAnAddressThatConsumersCouldNotRead() throws Exception {
+    ApiClient.Answer answer = importFile(name, "{}\n{\"replyTo\":\"a?b=100%\"}\n");
+
+    assertThat(answer.error()).startsWith("Line 2: After a ?");
+    assertThat(sizeOf(name)).isOne();
+  }
+
   private static List<Message> oneOfEachKind(Session session) throws JMSException {
     BytesMessage bytes = session.createBytesMessage();
     bytes.writeBytes(new byte[] {0, -1, 10});

@@ -49,7 +49,7 @@ class WhyTest extends AdminScenarios {
 
   @BeforeAll
   void stageWhatTakesTime() throws Exception {
-    for (String each : List.of("unstarted", "holding", "unasked", "open")) {
+    for (String each : List.of("unstarted", "holding", "unasked", "open", "first")) {
       fill(each, 5, "");
     }
     Connection unstarted = broker.connect("jms.clientID=sleeper");
@@ -65,6 +65,10 @@ class WhyTest extends AdminScenarios {
         .consume(new ActiveMQQueue("unasked"));
     client("jms.clientID=forgetful", Session.SESSION_TRANSACTED)
         .send(new ActiveMQQueue("open"), "uncommitted");
+
+    session("jms.clientID=juggler" + ONE_AT_A_TIME)
+        .createConsumer(new ActiveMQQueue("first,second"));
+    fill("second", 1, "");
 
     fill("slow", 900, "");
     slowClient = client("jms.clientID=plodder", Session.AUTO_ACKNOWLEDGE);
@@ -126,6 +130,24 @@ class WhyTest extends AdminScenarios {
     assertThat(evidence("holding", "UNACKNOWLEDGED"))
         .contains("client holder at tcp://127.0.0.1:", "4 unacknowledged messages")
         .containsPattern("for \\d+ (s|min)");
+  }
+
+  @Test
+  void aConsumerThatAnotherQueueHasFilled() throws Exception {
+    assertThat(evidence("second", "NOT_STARTED")).contains("juggler", "of queue://first");
+  }
+
+  @Test
+  void aConsumerThatHasGivenUpOnADeadLetter() throws Exception {
+    fill("ActiveMQ.DLQ", 1, "");
+    Client failing =
+        client(
+            "jms.clientID=quitter&jms.redeliveryPolicy.maximumRedeliveries=0",
+            Session.SESSION_TRANSACTED);
+    next(failing.consume(new ActiveMQQueue("ActiveMQ.DLQ")));
+    failing.session.rollback();
+
+    assertThat(evidence("ActiveMQ.DLQ", "GIVEN_UP")).contains("quitter", "1 message");
   }
 
   @Test

@@ -9,11 +9,13 @@ import java.util.stream.IntStream;
 
 /** Finds the name that a misspelt one was meant to be. */
 public final class Spelling {
+  public static final int MOST_EDITS = 4;
+
   private Spelling() {}
 
   public static Optional<String> nearest(String written, Collection<String> known) {
     String nearest = null;
-    int limit = Math.min(4, 1 + written.length() / 4);
+    int limit = Math.min(MOST_EDITS, 1 + written.length() / 4);
     for (String name : known) {
       if (Math.abs(name.length() - written.length()) <= limit) {
         int edits = edits(written.toLowerCase(Locale.ROOT), name.toLowerCase(Locale.ROOT));

@@ -17,6 +17,7 @@ public record Diagnosis(DestinationView queue, String summary, List<Cause> cause
     NOT_STARTED,
     NOT_READING,
     UNACKNOWLEDGED,
+    GIVEN_UP,
     NOT_PULLING,
     EXCLUSIVE_BUSY,
     GROUP_BUSY,

@@ -52,7 +52,20 @@ public record Trace(
       String text,
       @Nullable String clientId,
       @Nullable String userName,
-      @Nullable String remoteAddress) {}
+      @Nullable String remoteAddress) {
+
+    /** Without the correlation ID, or a consumer's exception, which may quote the message. */
+    public Step withoutContent() {
+      String shown =
+          switch (kind) {
+            case DEAD_LETTERED -> "Dead-lettered from " + destination;
+            case DISCARDED -> "Discarded from " + destination;
+            default -> text;
+          };
+      return new Step(
+          timeMillis, kind, messageId, null, destination, shown, clientId, userName, remoteAddress);
+    }
+  }
 
   public enum State {
     WAITING,
