@@ -36,7 +36,7 @@ final class Monitoring {
 
   static void run(Trial trial) throws Exception {
     trial.broker.start();
-    Path urlFile = trial.broker.data.resolve("localhost/KahaDB/herald/http-url");
+    Path urlFile = trial.broker.data.resolve("kahadb/herald/http-url");
     trial.await("the HTTP port", () -> Files.exists(urlFile), () -> 0);
     new Monitoring(Files.readString(urlFile).strip()).compare(trial);
   }
