@@ -27,6 +27,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -124,6 +125,10 @@ final class HeldGroups {
 
   /** Ratis wants a copy for a group that has fallen behind the log. It asks until it has one. */
   CompletableFuture<Mark> catchUp(Group group, String leader) {
+    RaftView held = group.raft();
+    long term = held == null ? -1 : held.term();
+    // Ratis refuses entries until a leader asks how the copy went, and a new one may never ask.
+    BooleanSupplier wanted = () -> held != null && held.term() == term;
     var copied = new CompletableFuture<Mark>();
     changes.execute(
         () -> {
@@ -131,7 +136,7 @@ final class HeldGroups {
             if (!group.equals(groups.get(group.number))) {
               throw new IOException("this node has dropped the group");
             }
-            copied.complete(fetch(group.number, node.member(leader)));
+            copied.complete(fetch(group.number, node.member(leader), wanted));
           } catch (IOException | RuntimeException e) {
             LOG.warn("Could not copy group {}: {}", group.number, Peers.reasonOf(e));
             CompletableFuture.delayedExecutor(RETRY_SECONDS, TimeUnit.SECONDS)
@@ -141,13 +146,16 @@ final class HeldGroups {
     return copied;
   }
 
-  private Mark fetch(int number, Member leader) throws IOException {
+  private Mark fetch(int number, Member leader, BooleanSupplier wanted) throws IOException {
     LOG.info("Copying group {} from node {}", number, leader.name());
     return Transfer.fetch(
         node.name(),
         request -> {
           if (closing) {
             throw new IOException("this node is stopping");
+          }
+          if (!wanted.getAsBoolean()) {
+            throw new IOException("the group has had another election");
           }
           byte[] addressed = new ByteWriter().number(number).bytes(request).toBytes();
           return node.peers.askAndWait(leader, Call.TRANSFER, addressed);
@@ -185,7 +193,7 @@ final class HeldGroups {
 
   private void copyAfresh(int number, Member leader) throws IOException {
     drop(number);
-    fetch(number, leader);
+    fetch(number, leader, () -> true);
     node.roster.save();
     raft.add(node.roster.clusterId(), number, List.of());
   }

@@ -12,6 +12,7 @@ import io.heraldmq.message.ConsumerDetails;
 import io.heraldmq.message.Destination;
 import io.heraldmq.message.TransactionId;
 import io.heraldmq.store.format.ByteWriter;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -50,8 +51,16 @@ public final class ShardKeeper implements ShardRules {
 
   /** Answers what another group's keeper has put to {@link Groups#ask}. */
   public CompletableFuture<byte[]> answer(byte[] question) {
-    Control asked = Control.read(question);
-    Ticket ticket = requireNonNull(asked.ticket());
+    Control asked;
+    Ticket ticket;
+    try {
+      asked = Control.read(question);
+      ticket = requireNonNull(asked.ticket());
+    } catch (RuntimeException unreadable) {
+      // Thrown, it would stop the engine.
+      return CompletableFuture.failedFuture(
+          new IOException("it cannot read the question", unreadable));
+    }
     boolean yes;
     if (asked.verb() == Control.Verb.WAS_DECIDED) {
       Client deciding = byLink.get(ticket.link());

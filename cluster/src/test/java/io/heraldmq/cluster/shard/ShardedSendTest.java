@@ -230,6 +230,12 @@ class ShardedSendTest extends ShardScenarios {
   }
 
   @Test
+  void aQuestionThatCannotBeReadIsRefusedWithoutAFaultInTheEngine() {
+    assertThatThrownBy(() -> groups.ask(1, new byte[] {99}).join())
+        .hasMessageContaining("cannot read the question");
+  }
+
+  @Test
   void aClientIdHasOneHolder() throws JMSException {
     Connection holder = connect("jms.clientID=only");
     holder.createSession(false, Session.AUTO_ACKNOWLEDGE).createConsumer(sharded);
