@@ -29,12 +29,15 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -210,6 +213,43 @@ class AdministrationTest {
           .hasMessageContaining(note);
       assertThat(changes.purge(ORDERS).await().error()).contains(note);
       assertThat(admin.why(ORDERS).summary()).contains(note, "empty");
+    }
+  }
+
+  @Test
+  void aProbeIsAnsweredWhileSlowRequestsHaveEveryThread() throws Exception {
+    var done = new CompletableFuture<Boolean>();
+    try (HttpPort port = BrokerHttp.open(config("", ""), HttpAddress.FREE)) {
+      var unused = new Administration(port);
+      for (int i = 0; i < 100; i++) {
+        port.workers().execute(done::join);
+      }
+      var probe =
+          HttpRequest.newBuilder(URI.create(port.url() + "/health"))
+              .timeout(Duration.ofSeconds(30));
+
+      assertThat(
+              HttpClient.newHttpClient()
+                  .send(probe.build(), HttpResponse.BodyHandlers.discarding())
+                  .statusCode())
+          .isEqualTo(200);
+    } finally {
+      done.complete(true);
+    }
+  }
+
+  @Test
+  void aQuickJobOfSeveralSlicesIsOneEvent() throws Exception {
+    BrokerConfig config = config("", "");
+    try (Broker broker = Broker.start(config)) {
+      var admin = new Admin(broker, config);
+      fill(admin, 4_100, 1, false);
+
+      Progress soon = admin.changesBy(CALLER).purge(ORDERS).await(Duration.ofMillis(800));
+
+      Assumptions.assumeTrue(soon.state() == Progress.State.DONE, "The machine is too busy");
+      var purges = new EventQuery(0, Long.MAX_VALUE, 0, List.of(), ORDERS, "purged", true, 9);
+      assertThat(admin.events(purges, CALLER).items()).hasSize(1);
     }
   }
 

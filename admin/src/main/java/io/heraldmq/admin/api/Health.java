@@ -29,8 +29,8 @@ public final class Health {
   }
 
   public void addTo(Router router) {
-    router.add(Route.readOnly("/health", exchange -> answer(exchange, true)).withoutLogin());
-    router.add(Route.readOnly("/ready", exchange -> answer(exchange, false)).withoutLogin());
+    router.add(Route.readOnly("/health", exchange -> answer(exchange, true)).asProbe());
+    router.add(Route.readOnly("/ready", exchange -> answer(exchange, false)).asProbe());
   }
 
   private void answer(Exchange exchange, boolean standbyWillDo) {

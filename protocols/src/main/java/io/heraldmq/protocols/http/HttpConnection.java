@@ -325,7 +325,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     read(Reading.PAUSED);
     Exchange exchange = requireNonNull(current.exchange);
     work(
-        exchange,
+        current,
         () -> {
           sink.accept(bytes);
           if (last) {
@@ -347,12 +347,13 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     var exchange =
         new Exchange(this, new Request(current.head, match.values(), current.identity, peer, body));
     current.exchange = exchange;
-    work(exchange, () -> match.route().handler.handle(exchange));
+    work(current, () -> match.route().handler.handle(exchange));
   }
 
-  private void work(Exchange exchange, Work work) {
+  private void work(Turn current, Work work) {
+    Exchange exchange = requireNonNull(current.exchange);
     try {
-      port.workers()
+      port.workersFor(requireNonNull(current.match).route())
           .execute(
               () -> {
                 try {

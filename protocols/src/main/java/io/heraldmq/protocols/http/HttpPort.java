@@ -42,11 +42,13 @@ public final class HttpPort implements AutoCloseable {
   private static final int MOST_CONNECTIONS = 4_096;
   private static final int HANDLER_THREADS = 16;
   private static final int LOGIN_THREADS = 2;
+  private static final int PROBE_THREADS = 2;
 
   private final Router router = new Router();
   private final EventLoopGroup group;
   private final ExecutorService handlers = pool("herald-http-work", HANDLER_THREADS);
   private final ExecutorService checkers = pool("herald-http-login", LOGIN_THREADS);
+  private final ExecutorService probes = pool("herald-http-probe", PROBE_THREADS);
   private final Semaphore bodyBytes =
       new Semaphore((int) Math.min(Runtime.getRuntime().maxMemory() / 16, Integer.MAX_VALUE));
   private final Sites sites;
@@ -109,7 +111,12 @@ public final class HttpPort implements AutoCloseable {
   public void close() {
     group.shutdownGracefully(0, 5, TimeUnit.SECONDS).awaitUninterruptibly();
     handlers.shutdown();
+    probes.shutdown();
     checkers.shutdownNow();
+  }
+
+  Executor workersFor(Route route) {
+    return route.probe ? probes : handlers;
   }
 
   Sites sites() {

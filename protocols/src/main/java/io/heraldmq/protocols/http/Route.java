@@ -18,6 +18,7 @@ public final class Route {
   final Handler handler;
   boolean needsLogin = true;
   boolean readOnly;
+  boolean probe;
   boolean streamsBody;
   int mostBodyBytes = DEFAULT_BODY_BYTES;
 
@@ -37,6 +38,12 @@ public final class Route {
   public Route withoutLogin() {
     needsLogin = false;
     return this;
+  }
+
+  /** It needs no login, and does not wait behind the slow requests of other routes. */
+  public Route asProbe() {
+    probe = true;
+    return withoutLogin();
   }
 
   /** In place of 1 MiB. */
