@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Three processes under load, and one fault after another. {@code -Dfaults} says how many, and
+ * Three processes under load, and one fault after another. {@code -Dfaults} says how many, {@code -Dkinds} which, and
  * {@code -Dpartitions} adds cuts in the network.
  */
 class FaultTest {
@@ -62,6 +62,7 @@ class FaultTest {
 
     List<Fault> kinds =
         Stream.of(Fault.values())
+            .filter(kind -> kind.name().matches(System.getProperty("kinds", ".*")))
             .filter(kind -> network != null || !kind.name().startsWith("CUT"))
             .toList();
     var random = new Random(Long.getLong("seed", 1));
