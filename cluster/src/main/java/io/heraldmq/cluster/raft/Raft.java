@@ -10,8 +10,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
+import java.util.logging.Level;
+import java.util.stream.Stream;
 import javax.net.ssl.TrustManager;
 import org.apache.ratis.conf.Parameters;
 import org.apache.ratis.grpc.GrpcConfigKeys;
@@ -27,9 +33,16 @@ import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.util.ExitUtils;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** This node's Ratis server. */
 public final class Raft implements Closeable {
+  private static final long CLOSE_SECONDS = 5;
+
+  /** gRPC would print a stack trace for each broken socket. A logger keeps its level while held. */
+  private final java.util.logging.Logger grpcLog =
+      java.util.logging.Logger.getLogger("org.apache.ratis.thirdparty");
+
   final RaftServer server;
   final ClientId clientId = ClientId.randomId();
 
@@ -50,6 +63,7 @@ public final class Raft implements Closeable {
     // Or a port that is taken would end the process without a word of ours.
     ExitUtils.disableSystemExit();
     ExitUtils.setTerminateOnUncaughtException(false);
+    grpcLog.setLevel(Level.OFF);
     var parameters = new Parameters();
     if (config.key() != null) {
       GrpcConfigKeys.TLS.setConf(
@@ -98,9 +112,32 @@ public final class Raft implements Closeable {
                 clientId, server.getId(), nextCall(), id, true, false)));
   }
 
+  /**
+   * Ratis may wait on a peer without end. Its log is on disk, so leaving it behind loses nothing.
+   */
   @Override
   public void close() throws IOException {
-    server.close();
+    var closing =
+        new FutureTask<>(
+            () -> {
+              server.close();
+              return server;
+            });
+    var thread = new Thread(closing, "herald-raft-stop");
+    thread.setDaemon(true);
+    thread.start();
+    try {
+      closing.get(CLOSE_SECONDS, TimeUnit.SECONDS);
+    } catch (TimeoutException e) {
+      LoggerFactory.getLogger(Raft.class)
+          .warn(
+              "Ratis is slow to stop, and is left at {}",
+              Stream.of(thread.getStackTrace()).limit(12).toList());
+    } catch (ExecutionException e) {
+      throw new IOException(e.getCause());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   long nextCall() {
