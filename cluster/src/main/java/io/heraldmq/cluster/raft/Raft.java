@@ -17,7 +17,6 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import java.util.logging.Level;
-import java.util.stream.Stream;
 import javax.net.ssl.TrustManager;
 import org.apache.ratis.conf.Parameters;
 import org.apache.ratis.grpc.GrpcConfigKeys;
@@ -129,10 +128,7 @@ public final class Raft implements Closeable {
     try {
       closing.get(CLOSE_SECONDS, TimeUnit.SECONDS);
     } catch (TimeoutException e) {
-      LoggerFactory.getLogger(Raft.class)
-          .warn(
-              "Ratis is slow to stop, and is left at {}",
-              Stream.of(thread.getStackTrace()).limit(12).toList());
+      LoggerFactory.getLogger(Raft.class).debug("Left Ratis waiting", e);
     } catch (ExecutionException e) {
       throw new IOException(e.getCause());
     } catch (InterruptedException e) {
