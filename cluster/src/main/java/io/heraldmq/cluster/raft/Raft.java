@@ -111,9 +111,7 @@ public final class Raft implements Closeable {
                 clientId, server.getId(), nextCall(), id, true, false)));
   }
 
-  /**
-   * Ratis may wait on a peer without end. Its log is on disk, so leaving it behind loses nothing.
-   */
+  /** With all else closed, Ratis may wait for ever for a request that its log will never end. */
   @Override
   public void close() throws IOException {
     var closing =
