@@ -34,7 +34,8 @@ final class StartCommand implements Callable<Integer> {
   @Option(
       names = "--config",
       paramLabel = "FILE",
-      description = "An activemq.xml. Without one, Herald listens on tcp://127.0.0.1:61616.")
+      description =
+          "An activemq.xml. Without one, Herald listens on tcp://127.0.0.1:61616, and on loopback for its other protocols.")
   private @Nullable Path file;
 
   @Option(

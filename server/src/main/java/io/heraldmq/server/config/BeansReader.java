@@ -14,7 +14,8 @@ import java.util.regex.Pattern;
 
 /** Reads the Spring wrapper around the broker. No bean's class is ever loaded. */
 final class BeansReader {
-  private static final String NO_CONSOLE = "Herald has no web console, and starts without one";
+  private static final String NO_JETTY =
+      "Herald reads no Jetty settings; its own console is on the port that --http sets";
   private static final Pattern JETTY_FILE = Pattern.compile("(.*[/:])?jetty[\\w-]*\\.xml");
 
   private static final List<Rule> RULES =
@@ -24,7 +25,7 @@ final class BeansReader {
               description default-autowire default-lazy-init default-init-method
               default-destroy-method default-merge""",
               "only Spring uses it"),
-          warn("jetty", NO_CONSOLE),
+          warn("jetty", NO_JETTY),
           refuse(
               "camelContext routeContext",
               "Herald runs no Camel routes; run them in a process of their own, and remove this"));
@@ -74,7 +75,7 @@ final class BeansReader {
 
   private static void judgeImport(Element element) {
     if (element.value("resource", name -> JETTY_FILE.matcher(name).matches()).orElse(false)) {
-      element.judge(Verdict.WARNED, NO_CONSOLE);
+      element.judge(Verdict.WARNED, NO_JETTY);
     } else {
       element.judge(
           Verdict.REFUSED,

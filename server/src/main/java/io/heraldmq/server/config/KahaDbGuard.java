@@ -33,7 +33,7 @@ final class KahaDbGuard {
         throw new BadValueException(
             place
                 + " holds a KahaDB store, which Herald cannot read and has not touched; drain it"
-                + " with ActiveMQ and move it away, or give Herald another directory");
+                + " with ActiveMQ and move it away, or give Herald another directory and use herald migrate");
       }
     }
   }

@@ -44,7 +44,7 @@ final class PolicyRules {
               .unless(false),
           notNeeded(
               "messageGroupMapFactory messageGroupMapFactoryType",
-              "Herald tells message groups apart by their whole names"),
+              "Herald tells message groups apart by a 64-bit hash, and has no buckets"),
           warn(
                   "advancedMessageStatisticsEnabled advancedNetworkStatisticsEnabled",
                   "Herald keeps no such statistics")

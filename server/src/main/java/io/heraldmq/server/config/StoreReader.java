@@ -16,7 +16,7 @@ import java.util.Optional;
 /** Reads where the store is: {@code dataDirectory} and {@code <persistenceAdapter>}. */
 final class StoreReader {
   private static final String OWN_JOURNAL =
-      "Herald keeps messages in its own journal; drain this store with ActiveMQ, then put"
+      "Herald keeps messages in its own journal; empty this store with herald migrate, and put"
           + " <kahaDB directory=\"...\"/> in <persistenceAdapter>";
 
   private static final List<Rule> OTHER_STORES =
