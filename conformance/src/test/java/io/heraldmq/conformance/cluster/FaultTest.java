@@ -26,8 +26,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Three processes under load, and one fault after another. {@code -Dfaults} says how many, {@code -Dkinds} which, and
- * {@code -Dpartitions} adds cuts in the network.
+ * Three processes under load, and one fault after another. {@code -Dfaults} says how many, {@code
+ * -Dkinds} which, and {@code -Dpartitions} adds cuts in the network.
  */
 class FaultTest {
   private static final String LEADS = "This node leads group 0";
