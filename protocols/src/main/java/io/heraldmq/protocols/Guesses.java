@@ -1,6 +1,7 @@
 package io.heraldmq.protocols;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -14,6 +15,14 @@ public final class Guesses {
   /** So many failures are free, and one is forgiven in each period. */
   private record Rate(int burst, long periodMillis) {}
 
+  /** What a failure counts against. */
+  record Guesser(String host, String hostAndName) {
+    static Guesser of(String address, @Nullable String userName) {
+      String host = hostOf(address);
+      return new Guesser(host, keyOf(host, userName));
+    }
+  }
+
   private static final Rate FOR_ONE_NAME = new Rate(10, 1_000);
   private static final Rate FOR_ALL_NAMES = new Rate(100, 100);
   private static final int MOST_REMEMBERED = 10_000;
@@ -24,22 +33,33 @@ public final class Guesses {
 
   /** How long such a login must wait before it is checked; 0 if it need not. */
   public synchronized long waitMillis(String address, @Nullable String userName) {
-    if (forgivenMillis.isEmpty()) {
-      return 0;
+    return forgivenMillis.isEmpty() ? 0 : waitMillis(Guesser.of(address, userName), List.of());
+  }
+
+  /** The same, supposing that the checks under way all fail. */
+  synchronized long waitMillis(Guesser guesser, List<Guesser> underWay) {
+    int ofHost = 0;
+    int ofName = 0;
+    for (Guesser other : underWay) {
+      ofHost += other.host().equals(guesser.host()) ? 1 : 0;
+      ofName += other.equals(guesser) ? 1 : 0;
     }
-    String host = hostOf(address);
     return Math.max(
-        waitMillis(host, FOR_ALL_NAMES), waitMillis(keyOf(host, userName), FOR_ONE_NAME));
+        waitMillis(guesser.host(), FOR_ALL_NAMES, ofHost),
+        waitMillis(guesser.hostAndName(), FOR_ONE_NAME, ofName));
   }
 
-  public synchronized void onFailed(String address, @Nullable String userName) {
-    String host = hostOf(address);
-    count(host, FOR_ALL_NAMES);
-    count(keyOf(host, userName), FOR_ONE_NAME);
+  public void onFailed(String address, @Nullable String userName) {
+    onFailed(Guesser.of(address, userName));
   }
 
-  private long waitMillis(String key, Rate rate) {
-    return Math.max(0, debtMillis(key) - (rate.burst() - 1) * rate.periodMillis());
+  synchronized void onFailed(Guesser guesser) {
+    count(guesser.host(), FOR_ALL_NAMES);
+    count(guesser.hostAndName(), FOR_ONE_NAME);
+  }
+
+  private long waitMillis(String key, Rate rate, int underWay) {
+    return Math.max(0, debtMillis(key) - (rate.burst() - 1 - underWay) * rate.periodMillis());
   }
 
   private void count(String key, Rate rate) {

@@ -1,15 +1,15 @@
 package io.heraldmq.protocols;
 
 import io.heraldmq.engine.config.Identity;
+import io.heraldmq.protocols.Guesses.Guesser;
+import io.heraldmq.protocols.LoginLine.Place;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import javax.security.auth.login.LoginException;
@@ -21,7 +21,7 @@ import javax.security.auth.login.LoginException;
 public final class Logins {
   private static final int THREADS =
       Math.max(2, Math.min(8, Runtime.getRuntime().availableProcessors() / 2));
-  private static final int MOST_WAITING = 4_096;
+  private static final long LOOK_AGAIN_MILLIS = 50;
 
   /** A connection that wants to log in. */
   public interface Applicant {
@@ -44,12 +44,16 @@ public final class Logins {
           THREADS,
           1,
           TimeUnit.MINUTES,
-          new LinkedBlockingQueue<>(MOST_WAITING),
-          new DefaultThreadFactory("herald-login", true));
-  private final Map<Applicant, Future<?>> waiting = new HashMap<>();
+          new LinkedBlockingQueue<>(THREADS),
+          new DefaultThreadFactory("herald-login", true),
+          // Each task empties the line, so more than one for each thread would add nothing.
+          new ThreadPoolExecutor.DiscardPolicy());
+  private final LoginLine line = new LoginLine();
+  private final Map<Applicant, Place> waiting = new HashMap<>();
   private final Map<Applicant, String> userNames = new HashMap<>();
-  private final Guesses guesses = new Guesses();
-  private Authenticator authenticator;
+  private volatile Authenticator authenticator;
+  private long arrivals;
+  private boolean willLookAgain;
 
   public Logins(EngineLoop loop, Authenticator authenticator) {
     this.loop = loop;
@@ -58,29 +62,16 @@ public final class Logins {
   }
 
   public void check(Credentials credentials, Applicant applicant) {
-    Authenticator asked = authenticator;
-    Runnable task =
-        () -> {
-          long waitMillis = guesses.waitMillis(applicant.address(), credentials.userName());
-          Runnable answer =
-              waitMillis > 0
-                  ? () -> check(credentials, applicant)
-                  : ask(asked, credentials, applicant);
-          loop.executeAfter(waitMillis, () -> conclude(asked, credentials, applicant, answer));
-        };
-    try {
-      waiting.put(applicant, checkers.submit(task));
-    } catch (RejectedExecutionException full) {
-      applicant.onDismissed(MOST_WAITING + " other logins are waiting to be checked");
-    }
+    Guesser guesser = Guesser.of(applicant.address(), credentials.userName());
+    enter(new Place(arrivals++, guesser, credentials, applicant));
   }
 
   /** Its connection has ended. */
   public void forget(Applicant applicant) {
     userNames.remove(applicant);
-    Future<?> check = waiting.remove(applicant);
-    if (check != null) {
-      check.cancel(false);
+    Place place = waiting.remove(applicant);
+    if (place != null) {
+      line.leave(place);
     }
   }
 
@@ -103,28 +94,71 @@ public final class Logins {
     checkers.shutdownNow();
   }
 
-  private Runnable ask(Authenticator asked, Credentials credentials, Applicant applicant) {
-    try {
-      Identity identity = asked.authenticate(credentials);
-      return () -> admit(applicant, identity);
-    } catch (LoginException e) {
-      guesses.onFailed(applicant.address(), credentials.userName());
-      return () -> applicant.onRefused(String.valueOf(e.getMessage()));
-    } catch (RuntimeException | LinkageError e) {
-      return () -> applicant.onRefused("the check failed with " + e.getClass().getName());
+  private void enter(Place place) {
+    waiting.put(place.applicant(), place);
+    Place surplus = line.join(place);
+    wakeChecker();
+    if (surplus != null) {
+      waiting.remove(surplus.applicant(), surplus);
+      surplus
+          .applicant()
+          .onDismissed(LoginLine.MOST_WAITING + " other logins are waiting to be checked");
     }
   }
 
-  private void conclude(
-      Authenticator asked, Credentials credentials, Applicant applicant, Runnable answer) {
-    if (waiting.remove(applicant) == null) {
+  /** And does so again while any login waits, since time alone lets a slowed one go. */
+  private void wakeChecker() {
+    var unused = checkers.submit(this::checkAll);
+    if (!willLookAgain) {
+      willLookAgain = true;
+      loop.executeAfter(
+          LOOK_AGAIN_MILLIS,
+          () -> {
+            willLookAgain = false;
+            if (!waiting.isEmpty()) {
+              wakeChecker();
+            }
+          });
+    }
+  }
+
+  private void checkAll() {
+    while (!checkers.isShutdown()) {
+      Place place = line.next();
+      if (place == null) {
+        return;
+      }
+      Authenticator asked = authenticator;
+      Runnable answer = ask(asked, place);
+      loop.executeAfterInput(() -> conclude(asked, place, answer));
+    }
+  }
+
+  private Runnable ask(Authenticator asked, Place place) {
+    Applicant applicant = place.applicant();
+    boolean failed = false;
+    try {
+      Identity identity = asked.authenticate(place.credentials());
+      return () -> admit(applicant, identity);
+    } catch (LoginException e) {
+      failed = true;
+      return () -> applicant.onRefused(String.valueOf(e.getMessage()));
+    } catch (RuntimeException | LinkageError e) {
+      return () -> applicant.onRefused("the check failed with " + e.getClass().getName());
+    } finally {
+      line.onChecked(place, failed);
+    }
+  }
+
+  private void conclude(Authenticator asked, Place place, Runnable answer) {
+    if (!waiting.remove(place.applicant(), place)) {
       return;
     }
     if (asked == authenticator) {
       answer.run();
     } else {
       // The users were replaced meanwhile.
-      check(credentials, applicant);
+      enter(place);
     }
   }
 
