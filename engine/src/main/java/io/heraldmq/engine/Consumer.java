@@ -375,6 +375,10 @@ final class Consumer implements Destinations.Interest {
     if (forwarding != null && !forwarding.link.rules().carries(place.name)) {
       return;
     }
+    if (core.shardRules != null && core.shardRules.isStray(place.name)) {
+      // A wildcard finds its messages where they are going, as the queue's other consumers do.
+      return;
+    }
     place.joinCount++;
     attach(((Queue) place).dispatcher, selector);
   }

@@ -9,6 +9,7 @@ import io.heraldmq.store.format.ByteWriter;
 import io.heraldmq.store.format.MessageFormat;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +33,7 @@ public final class Parcels {
 
   /**
    * Gives the parcel that is yet to be delivered, once it is durable. If there is none, it packs
-   * one from a queue that is stray and has no consumer.
+   * one from a queue that is stray.
    *
    * @param then hears null if there is nothing to send
    */
@@ -45,7 +46,7 @@ public final class Parcels {
     }
     core.destinations
         .dispatchers()
-        .filter(queue -> queue.backlog.waitingCount() > 0 && !queue.hasConsumers())
+        .filter(queue -> queue.backlog.waitingCount() > 0)
         .filter(queue -> stray.test(queue.name))
         .findFirst()
         .ifPresentOrElse(
@@ -70,11 +71,29 @@ public final class Parcels {
     if (core.stopping || core.store.shortage(true) != null) {
       return false;
     }
-    while (in.hasMore()) {
-      core.router.publishAgain(MessageFormat.read(new ByteReader(in.bytes())));
-    }
+    messagesIn(in).forEach(core.router::publishAgain);
     core.store.put(key, new ByteWriter().number(number).toBytes());
     return true;
+  }
+
+  /** Takes the parcel that is yet to be delivered out of a stopped store's catalog. */
+  static List<Message> removeUndelivered(Map<String, byte[]> catalog) {
+    byte[] parcel = catalog.remove(OUTGOING_KEY);
+    if (parcel == null) {
+      return List.of();
+    }
+    var in = new ByteReader(parcel);
+    in.signed();
+    in.number();
+    return messagesIn(in);
+  }
+
+  private static List<Message> messagesIn(ByteReader afterLabel) {
+    List<Message> messages = new ArrayList<>();
+    while (afterLabel.hasMore()) {
+      messages.add(MessageFormat.read(new ByteReader(afterLabel.bytes())));
+    }
+    return messages;
   }
 
   private long lastNumber() {

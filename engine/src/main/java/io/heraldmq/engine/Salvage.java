@@ -13,6 +13,7 @@ import io.heraldmq.store.StoreLimits;
 import io.heraldmq.store.Survey;
 import io.heraldmq.store.disk.Disk;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -37,12 +38,16 @@ public final class Salvage {
   /** Backlogs whose entry in the catalog is lost. */
   private final Set<Long> disowned = new HashSet<>();
 
+  /** They were on their way to another group, which may or may not have them. */
+  private final List<Message> inTransit;
+
   private long strays;
 
   private Salvage(Disk from, Survey survey) {
     this.from = from;
     this.survey = survey;
     catalog = new StoredCatalog(survey.catalog());
+    inTransit = Parcels.removeUndelivered(catalog.entries);
     if (survey.isInDoubt()) {
       disowned.addAll(survey.intactCounts().keySet());
       disowned.removeAll(catalog.holders.keySet());
@@ -119,6 +124,10 @@ public final class Salvage {
             sink.accept(message);
           }
         });
+    for (Message message : inTransit) {
+      strays++;
+      sink.accept(message);
+    }
   }
 
   /** In the form of a dead letter, which {@code retry} can send back. */
@@ -157,7 +166,17 @@ public final class Salvage {
         doubt(),
         survey.refusal(),
         strays,
-        survey.remarks());
+        remarks());
+  }
+
+  private List<String> remarks() {
+    List<String> remarks = new ArrayList<>(survey.remarks());
+    if (!inTransit.isEmpty()) {
+      remarks.add(
+          "Messages on their way to group 0, which may have them too: %,d. They count as strays."
+              .formatted(inTransit.size()));
+    }
+    return remarks;
   }
 
   private StoreReport.Loss lossOf(LostEntries lost) {

@@ -8,6 +8,9 @@ public interface ShardRules {
   /** Whether other groups may hold messages of this queue too. */
   boolean isSpread(Destination queue);
 
+  /** Whether its messages are only passing through, on their way to another group. */
+  boolean isStray(Destination queue);
+
   void checkSend(Client client, Destination destination) throws Refusal;
 
   void checkConsumer(Client client, ConsumerDetails consumer) throws Refusal;

@@ -157,6 +157,11 @@ public final class ShardKeeper implements ShardRules {
   }
 
   @Override
+  public boolean isStray(Destination queue) {
+    return group != 0 && !map.isSpread(queue);
+  }
+
+  @Override
   public void onTick(long steadyMillis) {
     resolver.onTick(steadyMillis);
     if (steadyMillis < nextRoundMillis) {
@@ -175,7 +180,7 @@ public final class ShardKeeper implements ShardRules {
   private void sendStrays() {
     sendingStrays = true;
     parcels.next(
-        queue -> !map.isSpread(queue),
+        this::isStray,
         parcel -> {
           sendingStrays = parcel != null;
           if (parcel != null) {

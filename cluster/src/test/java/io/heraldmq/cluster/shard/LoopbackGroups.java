@@ -72,7 +72,11 @@ final class LoopbackGroups implements Groups {
   }
 
   void start(int group) throws IOException {
-    members.set(group, new Member(group, folder.resolve("group" + group), this));
+    members.set(group, new Member(group, folderOf(group), this));
+  }
+
+  Path folderOf(int group) {
+    return folder.resolve("group" + group);
   }
 
   void kill(int group) throws IOException, InterruptedException {

@@ -6,13 +6,16 @@ import static org.awaitility.Awaitility.await;
 
 import io.heraldmq.engine.Operator;
 import io.heraldmq.engine.Refusal;
+import io.heraldmq.engine.Salvage;
 import io.heraldmq.engine.config.EngineConfig;
 import io.heraldmq.engine.config.Policies;
 import io.heraldmq.engine.config.Policy;
 import io.heraldmq.engine.view.Selection;
+import io.heraldmq.engine.view.StoreReport;
 import io.heraldmq.message.Destination;
 import io.heraldmq.message.DestinationPattern;
 import io.heraldmq.openwire.WireMessage;
+import io.heraldmq.store.disk.LocalDisk;
 import jakarta.jms.Connection;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.InvalidClientIDException;
@@ -23,6 +26,7 @@ import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.Queue;
 import jakarta.jms.Session;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -37,6 +41,7 @@ import org.apache.activemq.AsyncCallback;
 import org.apache.activemq.ScheduledMessage;
 import org.apache.activemq.command.ActiveMQQueue;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -264,9 +269,59 @@ class ShardedSendTest extends ShardScenarios {
   @Test
   void whatIsMovedToAPlainQueueReachesGroupZeroOnceWhoeverDies() throws Exception {
     fill(9);
+    int lostBefore = groups.lostReceipts.get();
+    groups.losingReceipts = true;
+    moveShardOneToPlain();
+    await().until(() -> groups.lostReceipts.get() >= lostBefore + 2);
+
+    for (int group : List.of(0, 1)) {
+      groups.kill(group);
+      groups.start(group);
+    }
+    int lost = groups.lostReceipts.get();
+    await().until(() -> groups.lostReceipts.get() > lost);
+    groups.losingReceipts = false;
+
+    assertThat(numbers(drain(plain))).containsExactly(1, 4, 7);
+    assertThat(numbers(drain(sharded))).containsExactlyInAnyOrder(0, 2, 3, 5, 6, 8);
+  }
+
+  @Test
+  void whatIsMovedToAPlainQueueDoesNotWaitForAWildcardConsumerThatSkipsIt() throws Exception {
+    fill(9);
+    Session session = session(Session.AUTO_ACKNOWLEDGE);
+    var both = new ActiveMQQueue(plain.getQueueName().replace("plain", "*"));
+    session.createConsumer(both, "number < 0");
+
+    moveShardOneToPlain();
+
+    assertThat(numbers(receive(session.createConsumer(plain), 3))).containsExactly(1, 4, 7);
+  }
+
+  @Test
+  void salvageSavesWhatWasOnItsWayToGroupZero(@TempDir Path saved) throws Exception {
+    fill(9);
+    int lostBefore = groups.lostReceipts.get();
+    groups.losingReceipts = true;
+    moveShardOneToPlain();
+    await().until(() -> groups.lostReceipts.get() > lostBefore);
+    groups.kill(1);
+
+    StoreReport report =
+        Salvage.save(LocalDisk.scratch(groups.folderOf(1)), LocalDisk.scratch(saved));
+
+    groups.losingReceipts = false;
+    groups.start(1);
+    assertThat(report.strays()).isEqualTo(3);
+    assertThat(report.remarks()).anyMatch(remark -> remark.contains("on their way to group 0"));
+    StoreReport afterwards = Salvage.verify(LocalDisk.scratch(saved));
+    assertThat(afterwards.intactMessages()).isEqualTo(report.intactMessages() + 3);
+    assertThat(afterwards.strays()).isZero();
+  }
+
+  private void moveShardOneToPlain() throws JMSException {
     Destination from = Destination.queue(sharded.getQueueName());
     Destination to = Destination.queue(plain.getQueueName());
-    groups.losingReceipts = true;
     Member holder = groups.member(1);
     holder.call(
         () -> {
@@ -279,18 +334,6 @@ class ShardedSendTest extends ShardScenarios {
             throw new AssertionError(e);
           }
         });
-    await().until(() -> groups.lostReceipts.get() >= 2);
-
-    for (int group : List.of(0, 1)) {
-      groups.kill(group);
-      groups.start(group);
-    }
-    int lost = groups.lostReceipts.get();
-    await().until(() -> groups.lostReceipts.get() > lost);
-    groups.losingReceipts = false;
-
-    assertThat(numbers(drain(plain))).containsExactly(1, 4, 7);
-    assertThat(numbers(drain(sharded))).containsExactlyInAnyOrder(0, 2, 3, 5, 6, 8);
   }
 
   @Test
