@@ -26,6 +26,11 @@ public final class Replica implements Closeable {
     StoreFiles.find(disk, 0).journal().cutAt(position);
   }
 
+  /** How far anything has been written, whole or not. */
+  public static long endOfJournalFiles(Disk disk) throws IOException {
+    return StoreFiles.find(disk, 0).journal().end();
+  }
+
   public long lastBatch() {
     return store.latestBatch();
   }

@@ -64,7 +64,7 @@ public final class Raft implements Closeable {
     ExitUtils.setTerminateOnUncaughtException(false);
     grpcLog.setLevel(Level.OFF);
     Path folder = nodeFolder.resolve("raft");
-    TornWrites.cutIn(folder);
+    TornWrites.cutIn(folder, nodeFolder);
     var parameters = new Parameters();
     if (config.key() != null) {
       GrpcConfigKeys.TLS.setConf(
@@ -76,7 +76,7 @@ public final class Raft implements Closeable {
             .setProperties(RaftSettings.of(config, folder))
             .setParameters(parameters)
             .setOption(RaftStorage.StartupOption.RECOVER)
-            .setStateMachineRegistry(id -> machines.apply(numberOf(id)))
+            .setStateMachineRegistry(id -> machines.apply(numberOf(id.getUuid())))
             .build();
   }
 
@@ -154,10 +154,10 @@ public final class Raft implements Closeable {
   }
 
   private void onOpened(RaftGroupId id) throws IOException {
-    open.put(numberOf(id), new RaftView(this, server.getDivision(id)));
+    open.put(numberOf(id.getUuid()), new RaftView(this, server.getDivision(id)));
   }
 
-  private static int numberOf(RaftGroupId id) {
-    return (int) id.getUuid().getLeastSignificantBits();
+  static int numberOf(UUID groupId) {
+    return (int) groupId.getLeastSignificantBits();
   }
 }

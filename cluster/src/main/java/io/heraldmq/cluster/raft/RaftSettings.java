@@ -4,6 +4,7 @@ import io.heraldmq.server.config.ClusterConfig;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.apache.ratis.RaftConfigKeys;
 import org.apache.ratis.conf.RaftProperties;
 import org.apache.ratis.grpc.GrpcConfigKeys;
 import org.apache.ratis.server.RaftServerConfigKeys;
@@ -21,6 +22,7 @@ final class RaftSettings {
   static RaftProperties of(ClusterConfig config, Path folder) {
     var raft = new RaftProperties();
     RaftServerConfigKeys.setStorageDir(raft, List.of(folder.toFile()));
+    RaftConfigKeys.Rpc.setType(raft, new SyncedReplies());
     GrpcConfigKeys.Server.setHost(raft, config.self().host());
     GrpcConfigKeys.Server.setPort(raft, config.self().port());
 

@@ -11,6 +11,7 @@ import io.heraldmq.store.StoreLimits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
@@ -25,9 +26,13 @@ import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.proto.RaftProtos.RaftConfigurationProto;
 import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
 import org.apache.ratis.proto.RaftProtos.StateMachineLogEntryProto;
+import org.apache.ratis.proto.grpc.RaftServerProtocolServiceGrpc;
 import org.apache.ratis.protocol.RaftGroupId;
 import org.apache.ratis.server.protocol.TermIndex;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
+import org.apache.ratis.thirdparty.io.grpc.ManagedChannel;
+import org.apache.ratis.thirdparty.io.grpc.netty.NettyChannelBuilder;
+import org.apache.ratis.thirdparty.io.grpc.stub.StreamObserver;
 import org.apache.ratis.util.ProtoUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -44,6 +49,7 @@ class FollowerTest implements GroupMachine.Owner {
 
   @TempDir Path home;
   private final CompletableFuture<Mark> copy = new CompletableFuture<>();
+  private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
   private GroupFolder folder;
   private Raft raft;
 
@@ -135,6 +141,56 @@ class FollowerTest implements GroupMachine.Owner {
     assertThat(log).hasBinaryContent(bytes);
   }
 
+  /** Sector 0 has the file's header, and 15 the end of the last entry. */
+  @ParameterizedTest
+  @ValueSource(ints = {0, 15})
+  void itDoesNotTakeAnEntryUpToItsMarkForTorn(int lostSector) throws IOException {
+    Path log = logOfFourEntries();
+    Mark empty = Mark.readFrom(folder.disk(), Mark.SYNCED);
+    new Mark(1, 3, empty.batch(), empty.journalEnd()).writeTo(folder.disk(), Mark.SYNCED);
+    byte[] bytes = blank(log, lostSector);
+
+    assertThatThrownBy(this::start).hasMessageContaining("which this node had on disk");
+    assertThat(log).hasBinaryContent(bytes);
+  }
+
+  @Test
+  void itDoesNotTakeAnEntryThatItAppliedAfterItsMarkForTorn() throws IOException {
+    Path log = logOfOneAppliedEntryAndTwoMore();
+    byte[] bytes = blank(log, 2);
+
+    for (int attempt = 0; attempt < 2; attempt++) {
+      assertThatThrownBy(this::start).hasMessageContaining("lacks entry 0");
+    }
+    assertThat(log).hasBinaryContent(bytes);
+  }
+
+  @Test
+  void itStartsAfterATornWriteThatFollowsWhatItApplied() throws IOException {
+    blank(logOfOneAppliedEntryAndTwoMore(), 6);
+
+    start();
+
+    assertThat(nextIndex()).isEqualTo(1);
+  }
+
+  @Test
+  void itDoesNotConfirmAResentEntryThatItFailedToWrite() throws Exception {
+    Path logs =
+        raft.server.getDivision(GROUP).getRaftStorage().getStorageDir().getCurrentDir().toPath();
+    Files.createSymbolicLink(logs.resolve("log_inprogress_0"), home.resolve("no/such/folder"));
+    assertThat(append("b", 1, 0, 1)).failsWithin(Duration.ofSeconds(30));
+    assertThat(failure).isDone();
+
+    // The next leader's heartbeat ends the wait for the disk.
+    var reply = firstReplyOverTheWire(request("b", 1, 0, 1).build(), request("c", 2, 0, 0).build());
+
+    assertThat(reply)
+        .failsWithin(Duration.ZERO)
+        .withThrowableThat()
+        .withMessageContaining("election");
+  }
+
   @Override
   public void onRoleMayHaveChanged() {}
 
@@ -145,7 +201,7 @@ class FollowerTest implements GroupMachine.Owner {
 
   @Override
   public void onFailure(Throwable cause) {
-    throw new AssertionError(cause);
+    failure.complete(cause);
   }
 
   private void start() throws IOException {
@@ -157,6 +213,66 @@ class FollowerTest implements GroupMachine.Owner {
 
   private Path logOfFourEntries() throws IOException {
     append("b", 1, 0, 4).join();
+    return closeLog();
+  }
+
+  /** The first lies in the sectors from 0 to 4. */
+  private Path logOfOneAppliedEntryAndTwoMore() throws IOException {
+    ByteString batch = new Writer(folder, 1).put("key", ENTRY_BYTES).get(0);
+    var request = request("b", 1, 0, 3).setLeaderCommit(0);
+    request
+        .getEntriesBuilder(0)
+        .getStateMachineLogEntryBuilder()
+        .setLogData(batch)
+        .setClientId(raft.clientId.toByteString());
+    raft.server.appendEntriesAsync(request.build()).join();
+    await().until(() -> requireNonNull(raft.group(0)).appliedIndex() == 0);
+    return closeLog();
+  }
+
+  private static byte[] blank(Path log, int sector) throws IOException {
+    byte[] bytes = Arrays.copyOf(Files.readAllBytes(log), 64 << 10);
+    Arrays.fill(bytes, sector * 512, (sector + 1) * 512, (byte) 0);
+    Files.write(log, bytes);
+    return bytes;
+  }
+
+  /** It is done when this returns. */
+  private CompletableFuture<AppendEntriesReplyProto> firstReplyOverTheWire(
+      AppendEntriesRequestProto... requests) {
+    int port = raft.server.getServerRpc().getInetSocketAddress().getPort();
+    ManagedChannel channel =
+        NettyChannelBuilder.forAddress(SELF.host(), port).usePlaintext().build();
+    var first = new CompletableFuture<AppendEntriesReplyProto>();
+    var replies =
+        new StreamObserver<AppendEntriesReplyProto>() {
+          @Override
+          public void onNext(AppendEntriesReplyProto reply) {
+            // A heartbeat's may overtake.
+            if (!reply.getIsHearbeat()) {
+              first.complete(reply);
+            }
+          }
+
+          @Override
+          public void onError(Throwable cause) {
+            first.completeExceptionally(cause);
+          }
+
+          @Override
+          public void onCompleted() {}
+        };
+    try {
+      var stream = RaftServerProtocolServiceGrpc.newStub(channel).appendEntries(replies);
+      Arrays.stream(requests).forEach(stream::onNext);
+      await().atMost(Duration.ofSeconds(30)).until(first::isDone);
+      return first;
+    } finally {
+      channel.shutdownNow();
+    }
+  }
+
+  private Path closeLog() throws IOException {
     raft.close();
     try (Stream<Path> files = Files.walk(home)) {
       return files.filter(file -> file.endsWith("log_inprogress_0")).findFirst().orElseThrow();
@@ -170,6 +286,11 @@ class FollowerTest implements GroupMachine.Owner {
   /** None of them is committed, so the store never sees their bytes. */
   private CompletableFuture<AppendEntriesReplyProto> append(
       String leader, long term, long first, int count) throws IOException {
+    return raft.server.appendEntriesAsync(request(leader, term, first, count).build());
+  }
+
+  private static AppendEntriesRequestProto.Builder request(
+      String leader, long term, long first, int count) {
     var request =
         AppendEntriesRequestProto.newBuilder()
             .setServerRequest(from(leader))
@@ -186,7 +307,7 @@ class FollowerTest implements GroupMachine.Owner {
       request.addEntries(
           LogEntryProto.newBuilder().setTerm(term).setIndex(index).setStateMachineLogEntry(data));
     }
-    return raft.server.appendEntriesAsync(request.build());
+    return request;
   }
 
   private static RaftRpcRequestProto.Builder from(String leader) {
