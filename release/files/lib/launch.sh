@@ -69,50 +69,76 @@ run_herald() {
 }
 
 # archive_classes CLASS_PATH ARCHIVE_FOLDER
-# Has the JVM save the classes that a start loads. Later starts then are about a third shorter.
+# Has the JVM save the classes that a start loads. Later starts then are about half as long.
 # Without an archive, or on another JVM, they just load them. A whole archive stays in memory, so
 # the broker's has none of what only commands need.
-archive_classes() {
-  run_trial "$1" "$2" broker && run_trial "$1" "$2" command
-}
-
-# run_trial CLASS_PATH ARCHIVE_FOLDER broker|command
-# Starts a broker, sends it a message and stops it. The one that is named saves its classes.
-run_trial() (
+archive_classes() (
   unset HERALD_OPTS HERALD_CLASSPATH
   trial=$(mktemp -d "$2/trial.XXXXXX") && cd "$trial" || exit
-  echo '<broker><transportConnectors><transportConnector uri="tcp://127.0.0.1:0"/>
-    </transportConnectors></broker>' >activemq.xml
-  : >log
-  save=-XX:ArchiveClassesAtExit=classes.jsa broker_options=
-  [[ $3 == command ]] || broker_options=$save
-  HERALD_OPTS=$broker_options run_herald "$1" . \
-    start --config activemq.xml --data . --http 127.0.0.1:0 </dev/null >log 2>&1 &
-  pid=$!
   # A background job ignores Ctrl-C, and would outlive this script.
-  trap 'kill -9 $pid 2>/dev/null || true; rm -rf "$trial"' EXIT
+  trap 'kill -9 ${trial_pid:-} 2>/dev/null || true; rm -rf "$trial"' EXIT
+  write_trial_config
+
+  # The second start has a store to recover, as most do.
+  start_trial_broker "$1" || exit
+  # With --data it asks the JSON API for the address, so those classes are listed too.
+  (HERALD_OPTS=-XX:DumpLoadedClassList=command run_herald "$1" . send --data . old text) &>/dev/null
+  stop_trial_broker || exit
+  HERALD_OPTS=-XX:DumpLoadedClassList=broker start_trial_broker "$1" || exit
+  (run_herald "$1" . send --url "$trial_url" new text) &>/dev/null
+  (run_herald "$1" . receive --url "$trial_url" old) &>/dev/null
+  stop_trial_broker || exit
+
+  for kind in broker command; do
+    "$java" -Xshare:dump -XX:SharedClassListFile=$kind -XX:SharedArchiveFile=classes.jsa -cp "$1" \
+      &>/dev/null && chmod a+r classes.jsa && mv -f classes.jsa "$2/classes-$kind-$archive_suffix" ||
+      exit
+  done
+) </dev/null
+
+# It has the kinds of settings that most files have, since each has its own reader.
+write_trial_config() {
+  cat >activemq.xml <<'XML'
+<broker>
+  <destinationPolicy><policyMap><policyEntries>
+    <policyEntry queue="&gt;" producerFlowControl="true" memoryLimit="1 mb"/>
+  </policyEntries></policyMap></destinationPolicy>
+  <persistenceAdapter><kahaDB directory="${activemq.data}/kahadb"/></persistenceAdapter>
+  <systemUsage><systemUsage>
+    <storeUsage><storeUsage limit="1 gb"/></storeUsage>
+  </systemUsage></systemUsage>
+  <transportConnectors>
+    <transportConnector uri="tcp://127.0.0.1:0?maximumConnections=10"/>
+  </transportConnectors>
+</broker>
+XML
+}
+
+# start_trial_broker CLASS_PATH
+# Sets $trial_pid and $trial_url.
+start_trial_broker() {
+  : >log
+  run_herald "$1" . start --config activemq.xml --data . --http 127.0.0.1:0 >log 2>&1 &
+  trial_pid=$!
   for ((turn = 0; turn < 300; turn++)); do
     if [[ $(<log) =~ tcp://127.0.0.1:[1-9][0-9]* ]]; then
-      if [[ $3 == command ]]; then
-        # With --data it asks the JSON API for the address, so those classes are saved too.
-        (HERALD_OPTS=$save run_herald "$1" . send --data . trial text) </dev/null &>/dev/null || true
-      else
-        (run_herald "$1" . send --url "${BASH_REMATCH[0]}" trial text) </dev/null &>/dev/null || true
-      fi
-      break
+      trial_url=${BASH_REMATCH[0]}
+      return
     fi
-    kill -0 $pid 2>/dev/null || break
+    kill -0 $trial_pid 2>/dev/null || return
     sleep 0.1
   done
-  kill $pid 2>/dev/null || true
+  return 1
+}
+
+stop_trial_broker() {
+  kill $trial_pid 2>/dev/null || true
   for ((turn = 0; turn < 600; turn++)); do
-    # Until it has ended, its archive may be unfinished.
-    if ! kill -0 $pid 2>/dev/null; then
-      pid=
-      chmod a+r classes.jsa 2>/dev/null && mv -f classes.jsa "$2/classes-$3-$archive_suffix"
-      exit
+    if ! kill -0 $trial_pid 2>/dev/null; then
+      trial_pid=
+      return
     fi
     sleep 0.1
   done
-  exit 1
-)
+  return 1
+}
