@@ -151,9 +151,7 @@ final class HeldGroups {
     return Transfer.fetch(
         node.name(),
         request -> {
-          if (closing) {
-            throw new IOException("this node is stopping");
-          }
+          checkRunning();
           if (!wanted.getAsBoolean()) {
             throw new IOException("the group has had another election");
           }
@@ -166,6 +164,7 @@ final class HeldGroups {
   /** Passes each lead on, so that clients need not wait for an election. */
   void resignAll() {
     closing = true;
+    raft.giveUpRemovalsIn(Raft.CLOSE_TIME);
     workers.finish();
     all().stream().map(Group::resign).toList().forEach(CompletableFuture::join);
   }
@@ -191,6 +190,12 @@ final class HeldGroups {
     }
   }
 
+  private void checkRunning() throws IOException {
+    if (closing) {
+      throw new IOException("this node is stopping");
+    }
+  }
+
   private void copyAfresh(int number, Member leader) throws IOException {
     drop(number);
     fetch(number, leader, () -> true);
@@ -212,6 +217,8 @@ final class HeldGroups {
     return CompletableFuture.runAsync(
         () -> {
           try {
+            // The change before may have been given up half way.
+            checkRunning();
             task.run();
             node.speak(true);
           } catch (IOException e) {

@@ -2,18 +2,19 @@ package io.heraldmq.cluster.raft;
 
 import io.heraldmq.server.config.ClusterConfig;
 import io.heraldmq.server.config.ClusterConfig.Member;
+import io.heraldmq.store.log.Worker;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import java.util.logging.Level;
@@ -36,7 +37,7 @@ import org.slf4j.LoggerFactory;
 
 /** This node's Ratis server. */
 public final class Raft implements Closeable {
-  private static final long CLOSE_SECONDS = 5;
+  public static final Duration CLOSE_TIME = Duration.ofSeconds(5);
 
   /** gRPC would print a stack trace for each broken socket. A logger keeps its level while held. */
   private final java.util.logging.Logger grpcLog =
@@ -49,6 +50,7 @@ public final class Raft implements Closeable {
   private final Map<Integer, RaftView> open = new ConcurrentHashMap<>();
 
   private final AtomicLong calls = new AtomicLong();
+  private final CompletableFuture<Void> removalsGivenUp = new CompletableFuture<>();
 
   /**
    * @param machines makes the state machine of the group with a number
@@ -107,33 +109,53 @@ public final class Raft implements Closeable {
   public void remove(long clusterId, int number) throws IOException {
     open.remove(number);
     RaftGroupId id = RaftGroupId.valueOf(new UUID(clusterId, number));
-    check(
-        server.groupManagement(
-            GroupManagementRequest.newRemove(
-                clientId, server.getId(), nextCall(), id, true, false)));
+    var request =
+        GroupManagementRequest.newRemove(clientId, server.getId(), nextCall(), id, true, false);
+    if (!runUnless(removalsGivenUp, () -> check(server.groupManagement(request)))) {
+      throw new IOException("Ratis has not closed group " + number);
+    }
+  }
+
+  /**
+   * For a node that is stopping. A removal closes a group, which may hang as {@link #close} may.
+   */
+  public void giveUpRemovalsIn(Duration time) {
+    var unused = removalsGivenUp.completeOnTimeout(null, time.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   /** With all else closed, Ratis may wait for ever for a request that its log will never end. */
   @Override
   public void close() throws IOException {
-    var closing =
-        new FutureTask<>(
-            () -> {
-              server.close();
-              return server;
-            });
-    var thread = new Thread(closing, "herald-raft-stop");
+    var late =
+        new CompletableFuture<Void>()
+            .completeOnTimeout(null, CLOSE_TIME.toMillis(), TimeUnit.MILLISECONDS);
+    if (!runUnless(late, server::close)) {
+      LoggerFactory.getLogger(Raft.class).debug("Left Ratis waiting");
+    }
+  }
+
+  /** False if it has given up first. The work then goes on, but keeps no process alive. */
+  private static boolean runUnless(CompletableFuture<?> givenUp, Worker.Task work)
+      throws IOException {
+    var done = new CompletableFuture<Void>();
+    Runnable task =
+        () -> {
+          try {
+            work.run();
+            done.complete(null);
+          } catch (IOException | RuntimeException e) {
+            done.completeExceptionally(e);
+          }
+        };
+    var thread = new Thread(task, "herald-raft-stop");
     thread.setDaemon(true);
     thread.start();
     try {
-      closing.get(CLOSE_SECONDS, TimeUnit.SECONDS);
-    } catch (TimeoutException e) {
-      LoggerFactory.getLogger(Raft.class).debug("Left Ratis waiting", e);
-    } catch (ExecutionException e) {
+      CompletableFuture.anyOf(done, givenUp).join();
+    } catch (CompletionException e) {
       throw new IOException(e.getCause());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
     }
+    return done.isDone() && !done.isCompletedExceptionally();
   }
 
   long nextCall() {

@@ -16,6 +16,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto.AppendResult;
@@ -51,6 +53,7 @@ class FollowerTest implements GroupMachine.Owner {
   private final CompletableFuture<Mark> copy = new CompletableFuture<>();
   private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
   private GroupFolder folder;
+  private GroupStore store;
   private Raft raft;
 
   @BeforeEach
@@ -191,6 +194,28 @@ class FollowerTest implements GroupMachine.Owner {
         .withMessageContaining("election");
   }
 
+  @Test
+  void aNodeThatStopsDoesNotWaitForAGroupThatWillNotClose() throws IOException {
+    Path logs = raft.server.getDivision(GROUP).getRaftStorage().getStorageDir().getRoot().toPath();
+    var removal =
+        new FutureTask<>(
+            () -> {
+              raft.remove(1, 0);
+              return "removed";
+            });
+    GroupStore lockedForItsClose = store;
+    synchronized (lockedForItsClose) {
+      new Thread(removal).start();
+      raft.giveUpRemovalsIn(Duration.ZERO);
+
+      assertThat(removal)
+          .failsWithin(Duration.ofSeconds(30))
+          .withThrowableOfType(ExecutionException.class)
+          .withMessageContaining("has not closed group 0");
+    }
+    await().until(() -> !Files.exists(logs));
+  }
+
   @Override
   public void onRoleMayHaveChanged() {}
 
@@ -206,7 +231,7 @@ class FollowerTest implements GroupMachine.Owner {
 
   private void start() throws IOException {
     var config = new ClusterConfig(SELF, List.of(SELF), 1, 3, 60_000, 1 << 20, null, List.of());
-    var store = new GroupStore(folder, StoreLimits.NONE);
+    store = new GroupStore(folder, StoreLimits.NONE);
     raft = new Raft(config, home, null, number -> new GroupMachine(store, this));
     raft.start();
   }
