@@ -2,6 +2,7 @@ package io.heraldmq.protocols.amqp;
 
 import io.heraldmq.protocols.Dialect;
 import io.heraldmq.protocols.Gateway;
+import io.heraldmq.protocols.Holdings;
 import io.heraldmq.protocols.Listener;
 
 /**

@@ -81,7 +81,7 @@ final class ConsumerLink extends BrokerLink {
         .deliveryStateUpdatedHandler(this::onDisposition);
     if (!Sources.isDurable(details)) {
       boolean onTopic = details.destination().parts().stream().anyMatch(Destination::isTopic);
-      bytesPerUnsettled = onTopic && !presettled ? Holdings.DELIVERY_BYTES : 0;
+      bytesPerUnsettled = onTopic && !presettled ? Requests.DELIVERY_BYTES : 0;
       sender.open();
       return;
     }
@@ -258,7 +258,7 @@ final class ConsumerLink extends BrokerLink {
       Receipt receipt) {
     var ack = new Ack(id, type, ref, ref, 1, transaction, cause);
     if (type == Ack.Type.POISON && transaction != null) {
-      requests.account.add(Holdings.DELIVERY_BYTES);
+      requests.account.add(Requests.DELIVERY_BYTES);
       requests.perform(receipt, () -> requests.rejections.add(ack));
     } else {
       requests.perform(receipt, () -> requests.client.acknowledge(ack));

@@ -7,6 +7,7 @@ import io.heraldmq.engine.Refusal;
 import io.heraldmq.message.Destination;
 import io.heraldmq.protocols.Admission;
 import io.heraldmq.protocols.Gateway;
+import io.heraldmq.protocols.Holdings;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.timeout.IdleState;
 import io.netty.handler.timeout.IdleStateHandler;
@@ -115,7 +116,7 @@ final class Conversation implements Admission.Outcome {
   @Override
   public void onAdmitted(Client client) {
     stage = Stage.OPEN;
-    requests = new Requests(gateway, options, wire, client, holdings.new Account(wire));
+    requests = new Requests(gateway, options, wire, client, holdings.new Account(this::evict));
     sessions.serve(requests);
     wire.guard(this::open);
     wire.flush();
@@ -253,6 +254,15 @@ final class Conversation implements Admission.Outcome {
               wire.sayClose(null);
               wire.end("the client closed it");
             });
+  }
+
+  private void evict(boolean own) {
+    Offence offence =
+        Offence.overLimit("its unfinished and unsettled messages take too much of the heap");
+    if (own) {
+      throw offence;
+    }
+    wire.fail(offence);
   }
 
   private Connection connection() {

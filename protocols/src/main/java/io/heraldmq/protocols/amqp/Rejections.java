@@ -4,6 +4,7 @@ import io.heraldmq.engine.Ack;
 import io.heraldmq.engine.Client;
 import io.heraldmq.engine.Refusal;
 import io.heraldmq.message.TransactionId;
+import io.heraldmq.protocols.Holdings;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -42,7 +43,7 @@ final class Rejections {
 
   private void settle(TransactionId transaction, Ack.Type type) throws Refusal {
     for (Ack ack : waiting.getOrDefault(transaction, List.of())) {
-      account.add(-Holdings.DELIVERY_BYTES);
+      account.add(-Requests.DELIVERY_BYTES);
       client.acknowledge(
           new Ack(ack.consumer(), type, ack.last(), ack.last(), 1, null, ack.cause()));
     }

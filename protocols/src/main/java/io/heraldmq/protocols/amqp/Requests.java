@@ -11,6 +11,7 @@ import io.heraldmq.message.ProducerDetails;
 import io.heraldmq.message.TransactionId;
 import io.heraldmq.protocols.EngineLoop;
 import io.heraldmq.protocols.Gateway;
+import io.heraldmq.protocols.Holdings;
 import io.heraldmq.protocols.Reply;
 import java.util.HashMap;
 import java.util.Map;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What a connection's links share: the way to the broker's engine, and their common limits. */
 final class Requests {
+  /** What is remembered of a delivery until its outcome counts. */
+  static final int DELIVERY_BYTES = 256;
+
   private static final int SPARE_BYTES = 16 << 20;
 
   /** Hears a request's outcome: in order, and as protocol work. */
