@@ -30,6 +30,8 @@ final class Consumer implements Destinations.Interest {
   private static final int BUILT_IN_ROOM = 16;
   private static final int USUALLY_ALLOWED_OPEN = 1_000;
   private static final int ALWAYS_ALLOWED_OPEN = 100;
+  private static final int LONGEST_CAUSE = 4_096;
+  private static final int CAUSE_CHARACTERS_PER_WEIGHT = 1_024;
   private static final Logger LOG = LoggerFactory.getLogger(Consumer.class);
 
   private enum Pull {
@@ -356,8 +358,20 @@ final class Consumer implements Destinations.Interest {
 
   /** A dead letter may wait long for disk. Until it is done, it counts as unacknowledged. */
   void giveUp(Dispatcher source, Entry entry, String cause) {
+    String text = cause.substring(0, Math.min(cause.length(), LONGEST_CAUSE));
+    int weight = 1 + text.length() / CAUSE_CHARACTERS_PER_WEIGHT;
     unfinishedDeadLetters++;
-    core.deadLetters.poison(source, entry, cause, () -> unfinishedDeadLetters--);
+    core.unacknowledged.add(weight);
+    core.deadLetters.read(
+        source,
+        entry,
+        message -> {
+          if (message != null) {
+            core.deadLetters.poison(source, entry, message, text);
+          }
+          unfinishedDeadLetters--;
+          core.unacknowledged.add(-weight);
+        });
   }
 
   long keptCount(Dispatcher source) {

@@ -22,8 +22,6 @@ final class DeadLetters {
   /** On a dead letter from a durable subscription: which, so that a retry reaches no other. */
   static final String SUBSCRIBER = "originalSubscriber";
 
-  private static final int LONGEST_CAUSE = 4_096;
-  private static final int CAUSE_CHARACTERS_PER_WEIGHT = 1_024;
   private static final int RETRIES_PER_TICK = 256;
 
   // A transacted stock client poisons, unseen, a message past its own limit unless it has this.
@@ -60,22 +58,15 @@ final class DeadLetters {
     }
   }
 
-  void poison(Dispatcher source, Entry entry, String cause, Runnable done) {
-    String text = cause.substring(0, Math.min(cause.length(), LONGEST_CAUSE));
-    int weight = 1 + text.length() / CAUSE_CHARACTERS_PER_WEIGHT;
-    core.unacknowledged.add(weight);
+  void expire(Dispatcher source, Entry entry) {
     read(
         source,
         entry,
-        message -> poison(source, entry, message, text),
-        () -> {
-          core.unacknowledged.add(-weight);
-          done.run();
+        message -> {
+          if (message != null) {
+            expire(source, entry, message);
+          }
         });
-  }
-
-  void expire(Dispatcher source, Entry entry) {
-    read(source, entry, message -> expire(source, entry, message), () -> {});
   }
 
   void expire(Dispatcher source, Entry entry, Message message) {
@@ -91,26 +82,25 @@ final class DeadLetters {
     end(source, entry, message, cause, strategyFor(message).processExpired());
   }
 
-  private void read(
-      Dispatcher source, Entry entry, java.util.function.Consumer<Message> then, Runnable done) {
+  /** Hands over the message once the disk has room to move it, or null if none is left to move. */
+  void read(Dispatcher source, Entry entry, java.util.function.Consumer<@Nullable Message> then) {
     if (source.role == Dispatcher.Role.ADVISORIES) {
       // An advisory about an advisory would feed itself.
       source.consume(entry, null);
-      done.run();
+      then.accept(null);
       return;
     }
     entry.read(
         message -> {
           if (message == null) {
-            done.run();
+            then.accept(null);
             return;
           }
           Message presented = source.present(message);
           if (lacksDiskFor(message) && mayBeWrittenAgain(source, presented)) {
-            awaitingDisk.add(() -> read(source, entry, then, done));
+            awaitingDisk.add(() -> read(source, entry, then));
           } else {
             then.accept(presented);
-            done.run();
             core.turns.request();
           }
         });
@@ -125,7 +115,7 @@ final class DeadLetters {
         || core.config.redelivery().ruleFor(source.name).isPresent();
   }
 
-  private void poison(Dispatcher source, Entry entry, Message message, String cause) {
+  void poison(Dispatcher source, Entry entry, Message message, String cause) {
     Redelivery redelivery = core.config.redelivery();
     if (source.name.kind() != Destination.Kind.QUEUE || source.role != Dispatcher.Role.QUEUE) {
       end(source, entry, message, cause, true);
