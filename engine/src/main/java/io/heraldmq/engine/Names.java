@@ -68,7 +68,7 @@ final class Names {
             .toList());
   }
 
-  /** OpenWire can carry half a character. The store's UTF-8 would make one name of two such. */
+  /** OpenWire can carry half a character. The other protocols could not name such a thing. */
   static void checkStorable(String name) throws Refusal {
     if (!UTF_8.newEncoder().canEncode(name)) {
       throw invalid("A name must not hold half of a surrogate pair");

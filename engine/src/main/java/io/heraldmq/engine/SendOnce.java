@@ -1,12 +1,11 @@
 package io.heraldmq.engine;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.heraldmq.message.Destination;
 import io.heraldmq.message.Message;
 import io.heraldmq.message.MessageProperties;
 import io.heraldmq.store.format.ByteWriter;
 import io.heraldmq.store.format.NameFormat;
+import io.heraldmq.store.format.StoredText;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import java.nio.ByteBuffer;
@@ -84,7 +83,7 @@ final class SendOnce {
         || message.brokerPath().contains(core.origin().brokerId())) {
       return NONE;
     }
-    byte[] bytes = id instanceof byte[] raw ? raw : id.toString().getBytes(UTF_8);
+    byte[] bytes = id instanceof byte[] raw ? raw : StoredText.encode(id.toString());
     digest.update(new ByteWriter().text(scope).toBytes());
     long key = ByteBuffer.wrap(digest.digest(bytes)).getLong();
     return key == NONE ? 1 : key;

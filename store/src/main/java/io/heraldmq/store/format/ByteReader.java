@@ -1,7 +1,6 @@
 package io.heraldmq.store.format;
 
 import static io.heraldmq.store.format.MalformedBytesException.require;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
 import java.util.List;
@@ -90,7 +89,7 @@ public final class ByteReader {
     }
     int length = fitting(lengthPlusOne - 1);
     at += length;
-    return new String(bytes, at - length, length, UTF_8);
+    return StoredText.decode(bytes, at - length, length);
   }
 
   public String text() {

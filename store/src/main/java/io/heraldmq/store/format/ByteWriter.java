@@ -1,7 +1,5 @@
 package io.heraldmq.store.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +43,7 @@ public final class ByteWriter {
   }
 
   public ByteWriter text(@Nullable String value) {
-    return bytes(value == null ? null : value.getBytes(UTF_8));
+    return bytes(value == null ? null : StoredText.encode(value));
   }
 
   public ByteWriter raw(byte[] source, int length) {
