@@ -71,8 +71,8 @@ final class Housekeeping {
         topic.recent.trim(topic.policy.recovery(), nowMillis);
         recent.add(topic.recent);
       }
-      if (place instanceof Topic topic && topic.unloaded.heapBytes() > 0) {
-        recent.add(topic.unloaded);
+      if (place instanceof Topic topic && !topic.unloaded.isEmpty()) {
+        recent.addAll(topic.unloaded.values());
       }
     }
     cutToShare(groups);

@@ -8,15 +8,18 @@ import io.heraldmq.message.Message;
 import io.heraldmq.store.Body;
 import io.heraldmq.store.Placement;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** A topic keeps nothing itself: each subscription has its own backlog. */
 final class Topic extends Place {
   private final Set<Subscription> subscriptions = new LinkedHashSet<>();
   final RecentMessages recent = new RecentMessages();
-  final UnloadedMessages unloaded = new UnloadedMessages();
+  final Map<Transaction, UnloadedMessages> unloaded = new LinkedHashMap<>(0);
 
   /** What passed through the subscriptions that have left. */
   final Counters retired = new Counters();
@@ -101,16 +104,25 @@ final class Topic extends Place {
   }
 
   /** The message is about to leave memory, before its transaction has ended. */
-  void onUnloading(Body body) {
+  void onUnloading(Transaction transaction, Body body) {
     if (policy.recovery().maxMessages() > 0) {
-      unloaded.add(body, requireNonNull(body.message()));
+      unloaded
+          .computeIfAbsent(transaction, first -> new UnloadedMessages())
+          .add(body, requireNonNull(body.message()), policy.recovery());
     }
   }
 
   void onPublished(Body body, Placement placement) {
     publishedCount++;
-    Message kept = unloaded.heapBytes() == 0 ? null : unloaded.remove(body);
-    Message message = kept == null ? body.message() : kept;
+    Message message = body.message();
+    if (message == null) {
+      message =
+          unloaded.values().stream()
+              .map(kept -> kept.remove(body))
+              .filter(Objects::nonNull)
+              .findFirst()
+              .orElse(null);
+    }
     if (message != null && policy.recovery().maxMessages() > 0) {
       recent.add(message, placement, policy.recovery());
     }

@@ -235,7 +235,7 @@ final class Transaction {
   private void release() {
     for (Send send : sends) {
       if (send.body == null) {
-        forEachTopic(requireNonNull(send.routing), (topic, body) -> topic.unloaded.remove(body));
+        forEachTopic(requireNonNull(send.routing), (topic, body) -> topic.unloaded.remove(this));
       }
     }
     budget.release(counted, cachedBytes);
@@ -256,7 +256,7 @@ final class Transaction {
 
   private void unload(Send send, Body body) {
     Routing routing = core.router.route(body, send.legs);
-    forEachTopic(routing, Topic::onUnloading);
+    forEachTopic(routing, (topic, copy) -> topic.onUnloading(this, copy));
     routing.bodies().forEach(core.store::unload);
     send.routing = routing;
     send.body = null;

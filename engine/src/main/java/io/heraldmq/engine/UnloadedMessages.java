@@ -1,5 +1,6 @@
 package io.heraldmq.engine;
 
+import io.heraldmq.engine.config.RecoveryPolicy;
 import io.heraldmq.message.Message;
 import io.heraldmq.store.Body;
 import java.util.LinkedHashMap;
@@ -7,16 +8,22 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The messages that open transactions have left to the disk, but that a topic's recovery policy
+ * The messages that one open transaction has left to the disk, but that a topic's recovery policy
  * will want at the commit. Reading them back then would be too late for the next subscriber.
  */
 final class UnloadedMessages implements Forgetful {
   private final Map<Body, Message> messages = new LinkedHashMap<>();
   private long bytes;
 
-  void add(Body body, Message message) {
+  void add(Body body, Message message, RecoveryPolicy policy) {
     messages.put(body, message);
     bytes += body.footprintBytes();
+    // By size it keeps one more than fits, which at the commit pushes out all that is older.
+    while (messages.size() > 1
+        && (messages.size() > policy.maxMessages()
+            || bytes - oldest().footprintBytes() > policy.maxBytes())) {
+      remove(oldest());
+    }
   }
 
   @Nullable Message remove(Body body) {
@@ -34,7 +41,11 @@ final class UnloadedMessages implements Forgetful {
   public void forgetOlderHalf() {
     long keptBytes = bytes / 2;
     while (bytes > keptBytes) {
-      remove(messages.keySet().iterator().next());
+      remove(oldest());
     }
+  }
+
+  private Body oldest() {
+    return messages.keySet().iterator().next();
   }
 }

@@ -39,6 +39,10 @@ final class BareEngine implements AutoCloseable, Peer, Receipt {
   private long lastNumber;
 
   BareEngine(Path folder, StoreLimits limits) throws IOException, Refusal {
+    this(folder, limits, EngineConfig.defaults());
+  }
+
+  BareEngine(Path folder, StoreLimits limits, EngineConfig config) throws IOException, Refusal {
     Executor later = tasks::add;
     var host =
         new Host(
@@ -53,7 +57,7 @@ final class BareEngine implements AutoCloseable, Peer, Receipt {
             failure -> {
               throw new AssertionError(failure);
             });
-    engine = new Engine(EngineConfig.defaults(), host);
+    engine = new Engine(config, host);
     engine.start("tcp://test");
     var details = new ConnectionDetails(connectionId, "client", null, "test", false);
     client = engine.connect(details, Identity.UNCHECKED, this);

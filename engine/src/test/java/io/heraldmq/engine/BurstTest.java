@@ -3,33 +3,13 @@ package io.heraldmq.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.heraldmq.message.Destination;
 import io.heraldmq.message.Message;
 import io.heraldmq.message.MessageProperties;
-import io.heraldmq.store.StoreLimits;
-import java.nio.file.Path;
 import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Sends that arrive while neither the disk nor the scheduler gets a turn. */
-class BurstTest {
-  private static final Destination ORDERS = Destination.queue("orders");
-
-  private BareEngine broker;
-
-  @BeforeEach
-  void start(@TempDir Path folder) throws Exception {
-    broker = new BareEngine(folder, StoreLimits.NONE);
-  }
-
-  @AfterEach
-  void stop() throws Exception {
-    broker.close();
-  }
-
+class BurstTest extends BareEngineScenarios {
   @Test
   void aProducerIsPausedWhileSixteenMegabytesWaitToBeWritten() {
     int megabytes = 0;

@@ -2,32 +2,25 @@ package io.heraldmq.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.heraldmq.engine.config.EngineConfig;
+import io.heraldmq.engine.config.Policies;
+import io.heraldmq.engine.config.Policy;
+import io.heraldmq.engine.config.RecoveryPolicy;
 import io.heraldmq.message.ConsumerId;
 import io.heraldmq.message.Destination;
 import io.heraldmq.message.TransactionId;
 import io.heraldmq.store.StoreLimits;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What a consumer is done with leaves the heap, or else counts against a quota. */
-class FinishedWorkTest {
-  private static final Destination ORDERS = Destination.queue("orders");
+/** What a consumer or transaction is done with leaves the heap, or else counts against a quota. */
+class FinishedWorkTest extends BareEngineScenarios {
+  private static final Destination RESULTS = Destination.topic("results");
 
-  private BareEngine broker;
-
-  @BeforeEach
-  void start(@TempDir Path folder) throws Exception {
-    broker = new BareEngine(folder, StoreLimits.NONE);
-  }
-
-  @AfterEach
-  void stop() throws Exception {
-    broker.close();
-  }
+  private byte resultCount;
 
   @Test
   void aConsumerDoesNotKeepWhatItsCommittedTransactionSent() {
@@ -97,10 +90,35 @@ class FinishedWorkTest {
     assertThat(broker.received).hasSizeGreaterThan(room);
   }
 
+  @Test
+  void aTransactionKeepsNoMoreForARecoveryPolicyThanThatAsksFor(@TempDir Path folder)
+      throws Exception {
+    Policy lastOnly =
+        Policy.builder().recovery(RecoveryPolicy.count(1)).alwaysRetroactive(true).build();
+    broker.close();
+    broker =
+        new BareEngine(
+            folder,
+            new StoreLimits(1, Long.MAX_VALUE, Long.MAX_VALUE),
+            EngineConfig.builder().policies(new Policies(List.of(), lastOnly)).build());
+    TransactionId transaction = broker.begin();
+    var outdated = new WeakReference<>(sendResult(transaction));
+    byte[] last = sendResult(transaction);
+    TransactionId other = broker.begin();
+    sendResult(other);
+
+    assertCollected(outdated);
+
+    broker.commit(transaction);
+    broker.consume(RESULTS, 10);
+    assertThat(broker.received).singleElement().returns(last, BareEngine.Received::content);
+  }
+
   /** To a topic with no subscriber, so that only the transaction has it. Returns its content. */
   private byte[] sendResult(TransactionId transaction) {
-    byte[] content = new byte[1_000];
-    broker.send(broker.message(Destination.topic("results")).content(content).build(), transaction);
+    byte[] content = new byte[1 << 20];
+    content[0] = ++resultCount;
+    broker.send(broker.message(RESULTS).content(content).build(), transaction);
     return content;
   }
 

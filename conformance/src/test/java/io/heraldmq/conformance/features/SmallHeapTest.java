@@ -115,8 +115,9 @@ class SmallHeapTest extends FeatureScenarios {
   void theLargestRecoveryPoliciesGiveWay() throws Exception {
     var client = client().nonPersistent();
     client.send(topic("last.small"), "kept");
-    String large = "x".repeat(100_000);
-    for (int i = 0; i < 800; i++) {
+    // Larger than what the other scenarios keep on this broker.
+    String large = "x".repeat(200_000);
+    for (int i = 0; i < 400; i++) {
       client.send(topic("last.large" + i), large);
     }
 
