@@ -1,5 +1,6 @@
 package io.heraldmq.cluster.peer;
 
+import io.heraldmq.protocols.TlsFeeder;
 import io.heraldmq.server.config.ClusterConfig;
 import io.netty.channel.Channel;
 import io.netty.handler.ssl.SslHandler;
@@ -35,7 +36,7 @@ public final class PeerTls extends X509ExtendedTrustManager {
     engine.setUseClientMode(dialling);
     engine.setEnabledProtocols(new String[] {"TLSv1.3"});
     engine.setNeedClientAuth(true);
-    channel.pipeline().addLast(new SslHandler(engine, handshakes));
+    channel.pipeline().addLast(new SslHandler(engine, handshakes), new TlsFeeder());
   }
 
   @Override

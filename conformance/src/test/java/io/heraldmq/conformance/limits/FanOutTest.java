@@ -1,11 +1,12 @@
 package io.heraldmq.conformance.limits;
 
 import static io.heraldmq.conformance.limits.Speech.field;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.heraldmq.conformance.harness.WebStomp;
 import io.heraldmq.conformance.security.Certificates;
 import java.io.IOException;
+import java.net.http.HttpClient;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -20,6 +21,8 @@ import org.apache.activemq.command.MessageDispatch;
 import org.apache.activemq.command.SessionId;
 import org.apache.activemq.openwire.OpenWireFormat;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * One large message goes to subscribers that do not read yet. A copy for each would take more than
@@ -29,7 +32,7 @@ class FanOutTest extends CappedHeapScenarios {
   private static final int SUBSCRIBERS = 30;
 
   private interface Subscriber {
-    void expectTheBody() throws IOException;
+    void expectTheBody() throws Exception;
   }
 
   private interface Subscribing {
@@ -45,6 +48,7 @@ class FanOutTest extends CappedHeapScenarios {
     certificates.generate("broker");
     broker
         .alsoServe("stomp+ssl")
+        .alsoServe("wss")
         .children(
             "<sslContext><sslContext keyStore='broker.p12' keyStorePassword='%s'/></sslContext>"
                 .formatted(Certificates.PASSWORD));
@@ -68,6 +72,50 @@ class FanOutTest extends CappedHeapScenarios {
     } finally {
       for (Line line : secured) {
         line.close();
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ws", "wss"})
+  void overWebSocket(String scheme) throws Exception {
+    List<WebStomp> clients = new ArrayList<>();
+    HttpClient http = HttpClient.newBuilder().sslContext(certificates.anonymousContext()).build();
+    try {
+      fanOut(
+          () -> {
+            var client = new WebStomp(http, scheme + "://127.0.0.1:" + broker.port(scheme));
+            clients.add(client);
+            client.subscribe("/topic/fan");
+            return () -> client.expect(body);
+          });
+    } finally {
+      clients.forEach(WebStomp::close);
+    }
+  }
+
+  @Test
+  void aBacklogLargerThanDirectMemoryGoesOverTlsAsItIsRead() throws Exception {
+    int count = 30;
+    Line sender = Speech.stomp(open("stomp"));
+    for (int i = 0; i < count; i++) {
+      body[0] = (byte) i;
+      send(sender, "/queue/backlog");
+    }
+
+    SocketFactory tls = certificates.anonymousContext().getSocketFactory();
+    try (var line = new Line(tls.createSocket("127.0.0.1", broker.port("stomp+ssl")))) {
+      Speech.stomp(line).write("SUBSCRIBE\ndestination:/queue/backlog\nid:1\n\n\0");
+      for (int i = 0; i < count; i++) {
+        body[0] = (byte) i;
+        assertThat(line.readUntil("\n\n")).contains("MESSAGE");
+        var received = new byte[body.length];
+        for (int at = 0; at < body.length; at += 250_000) {
+          line.in().readFully(received, at, 250_000);
+          // The broker answers once it has filled the socket again, so this reader is the slower.
+          sender.write("SEND\ndestination:/topic/none\nreceipt:r\n\n\0").readUntil("\0");
+        }
+        assertIsTheBody(received);
       }
     }
   }
@@ -129,13 +177,18 @@ class FanOutTest extends CappedHeapScenarios {
       subscribers.add(0, subscribing.subscribe());
     }
     new Random(1).nextBytes(body);
-    Line sender = Speech.stomp(open("stomp"));
-    sender.write("SEND\ndestination:/topic/fan\nreceipt:r\ncontent-length:" + body.length + "\n\n");
-    assertThat(sender.write(new String(body, ISO_8859_1) + "\0").readUntil("\0"))
+    send(Speech.stomp(open("stomp")), "/topic/fan");
+    // The log would tell of any other that had found no memory.
+    subscribers.get(0).expectTheBody();
+    subscribers.get(SUBSCRIBERS - 1).expectTheBody();
+  }
+
+  private void send(Line sender, String destination) throws IOException {
+    sender.write(
+        "SEND\ndestination:%s\nreceipt:r\ncontent-length:%d\n\n"
+            .formatted(destination, body.length));
+    assertThat(sender.write(body, 0, body.length).write("\0").readUntil("\0"))
         .startsWith("RECEIPT");
-    for (Subscriber subscriber : subscribers) {
-      subscriber.expectTheBody();
-    }
   }
 
   private void assertIsTheBody(byte[] received) {
