@@ -19,8 +19,10 @@ import org.junit.jupiter.api.Test;
 /** As {@code limits.FanOutTest}, but most subscribers reach the leader over the nodes' own TLS. */
 class RelayedFanOutTest extends ClusterScenarios {
   private static final int SUBSCRIBERS_FOR_EACH_NODE = 6;
+
+  // Only the full compiler makes TLS quick.
   private static final List<String> LITTLE_DIRECT_MEMORY =
-      List.of("env", "JDK_JAVA_OPTIONS=-XX:MaxDirectMemorySize=64m");
+      List.of("env", "_JAVA_OPTIONS=-XX:MaxDirectMemorySize=64m -XX:TieredStopAtLevel=4");
 
   private final HttpClient http = HttpClient.newHttpClient();
   private final List<ChildJvm> processes = new ArrayList<>();

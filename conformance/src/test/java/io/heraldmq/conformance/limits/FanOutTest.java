@@ -49,6 +49,8 @@ class FanOutTest extends CappedHeapScenarios {
     broker
         .alsoServe("stomp+ssl")
         .alsoServe("wss")
+        // Only the full compiler makes TLS quick.
+        .inOwnJvm("-Xmx" + HEAP_BYTES, "-XX:TieredStopAtLevel=4")
         .children(
             "<sslContext><sslContext keyStore='broker.p12' keyStorePassword='%s'/></sslContext>"
                 .formatted(Certificates.PASSWORD));
