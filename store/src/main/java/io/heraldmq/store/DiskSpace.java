@@ -36,9 +36,7 @@ final class DiskSpace {
   /** Small against every limit, since the segment being written is never reclaimed. */
   long segmentBytes() {
     long limit = Math.min(reserveBytes, Math.min(limits.journalBytes(), limits.spillBytes()));
-    // Recovery reads a segment whole.
-    long largest = Math.min(LARGEST_SEGMENT_BYTES, Runtime.getRuntime().maxMemory() / 4);
-    return Math.max(SMALLEST_SEGMENT_BYTES, Math.min(largest, limit / 8));
+    return Math.max(SMALLEST_SEGMENT_BYTES, Math.min(LARGEST_SEGMENT_BYTES, limit / 8));
   }
 
   long diskBytes() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.heraldmq.store.disk.Disk;
 import io.heraldmq.store.disk.DiskFile;
+import io.heraldmq.store.log.FileWindow;
 import io.heraldmq.store.log.Segments;
 import java.io.Closeable;
 import java.io.IOException;
@@ -41,6 +42,7 @@ public final class StoreCopy implements Closeable {
     try {
       for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
         if (copy.tryToOpen(disk)) {
+          copy.findPadding();
           return copy;
         }
       }
@@ -94,21 +96,20 @@ public final class StoreCopy implements Closeable {
     } catch (NoSuchFileException reclaimed) {
       return false;
     }
-    findPadding();
     return names.equals(neededIn(disk));
   }
 
   private void findPadding() throws IOException {
     newestJournal =
         sizes.keySet().stream()
-            .filter(name -> name.startsWith("journal-"))
+            .filter(name -> name.startsWith(StoreFiles.JOURNAL))
             .max(naturalOrder())
             .orElse("");
     if (!newestJournal.isEmpty()) {
       long size = requireNonNull(sizes.get(newestJournal));
-      var tail = new byte[(int) Math.min(size, Segments.MOST_PADDING_BYTES)];
-      requireNonNull(files.get(newestJournal)).read(size - tail.length, tail);
-      zerosFrom = size - tail.length + Segments.lengthBeforeZeros(tail);
+      zerosFrom =
+          new FileWindow(requireNonNull(files.get(newestJournal)))
+              .endBeforeZeros(Math.max(0, size - Segments.MOST_PADDING_BYTES));
     }
   }
 

@@ -7,11 +7,13 @@ import java.io.IOException;
 
 /** The three series of segments in a store's folder. */
 record StoreFiles(Disk disk, Segments journal, Segments index, Segments spill) {
+  static final String JOURNAL = "journal";
+
   static StoreFiles find(Disk disk, long storeId) throws IOException {
     var format = new RecordFormat(storeId);
     return new StoreFiles(
         disk,
-        new Segments(disk, "journal", format),
+        new Segments(disk, JOURNAL, format),
         new Segments(disk, "index", format),
         new Segments(disk, "spill", format));
   }

@@ -1,11 +1,12 @@
 package io.heraldmq.store.log;
 
+import static io.heraldmq.store.log.FoundBatches.NO_DAMAGE;
+
 import io.heraldmq.store.disk.Disk;
 import io.heraldmq.store.disk.DiskFile;
 import io.heraldmq.store.format.ByteReader;
 import io.heraldmq.store.format.MalformedBytesException;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,17 +23,13 @@ import org.slf4j.LoggerFactory;
  */
 public final class JournalReplay {
   private static final Logger LOG = LoggerFactory.getLogger(JournalReplay.class);
-  private static final long NO_DAMAGE = Long.MAX_VALUE;
 
   public interface Target {
     void apply(ByteReader operations) throws IOException;
   }
 
-  /** An intact state record, and the damage between it and the one before. */
-  private record Batch(long number, Extent state, long firstDamage, boolean mayBeTorn) {}
-
   private final Segments segments;
-  private final List<Batch> batches = new ArrayList<>();
+  private final FoundBatches batches = new FoundBatches();
   private final long lastSegmentStart;
   private long committedBatch;
   private long firstDamage = NO_DAMAGE;
@@ -63,7 +60,7 @@ public final class JournalReplay {
             segments.describe(segment.start()) + " was compacted after a checkpoint that is gone.");
       }
       if (segment.end() > expected) {
-        scan(bytesFrom(segment, expected), expected);
+        scan(segment, expected);
         expected = segment.end();
       }
     }
@@ -97,7 +94,10 @@ public final class JournalReplay {
   /** Applies every batch that counts. */
   public void applyTo(Target target) throws IOException {
     try (SegmentReader reader = segments.reader()) {
-      for (Batch batch : batches) {
+      for (FoundBatches.Found batch : batches) {
+        if (batch.state().end() > end) {
+          return;
+        }
         ByteReader in = reader.require(batch.state());
         try {
           in.number();
@@ -110,40 +110,43 @@ public final class JournalReplay {
     }
   }
 
-  private void scan(byte[] bytes, long start) throws StoreDamagedException {
-    for (int at = 0; at < bytes.length; ) {
-      int size = segments.format().intactSize(bytes, at, start + at);
-      if (size < 0) {
-        firstDamage = Math.min(firstDamage, start + at);
-        mayBeTorn = start >= lastSegmentStart;
-        at++;
-        continue;
-      }
-      if (RecordFormat.isState(bytes, at)) {
-        ByteReader in = RecordFormat.payload(bytes, at, size);
-        try {
-          batches.add(new Batch(in.number(), new Extent(start + at, size), firstDamage, mayBeTorn));
-          committedBatch = Math.max(committedBatch, in.number());
-        } catch (MalformedBytesException e) {
-          throw new StoreDamagedException(segments.describe(start + at), e);
+  private void scan(Segments.Segment segment, long start) throws IOException {
+    try (DiskFile file = read(segment)) {
+      var window = new FileWindow(file);
+      var scan =
+          new RecordScan(window, segments.format(), start - segment.start(), window.size(), start);
+      for (boolean found = true; found; ) {
+        found = scan.next();
+        if (scan.skippedBytes() > 0) {
+          firstDamage = Math.min(firstDamage, scan.position() - scan.skippedBytes());
+          mayBeTorn = start >= lastSegmentStart;
         }
-        firstDamage = NO_DAMAGE;
-        mayBeTorn = false;
+        if (found && scan.isState()) {
+          addBatch(scan.record(), scan.payload());
+        }
       }
-      at += size;
     }
   }
 
+  private void addBatch(Extent state, ByteReader in) throws StoreDamagedException {
+    try {
+      batches.add(new FoundBatches.Found(in.number(), state, firstDamage, mayBeTorn));
+      committedBatch = Math.max(committedBatch, in.number());
+    } catch (MalformedBytesException e) {
+      throw new StoreDamagedException(segments.describe(state.position()), e);
+    }
+    firstDamage = NO_DAMAGE;
+    mayBeTorn = false;
+  }
+
   private void keepWhatCounts() throws StoreDamagedException {
-    for (int i = 0; i < batches.size(); i++) {
-      Batch batch = batches.get(i);
+    for (FoundBatches.Found batch : batches) {
       boolean follows = batch.number() == lastBatch + 1;
       boolean committed = lastBatch < committedBatch;
       if (!follows && (committed || batch.firstDamage() < lastSegmentStart)) {
         throw inDoubt(batch.firstDamage() == NO_DAMAGE ? end : batch.firstDamage());
       }
       if (!follows || (batch.mayBeTorn() && !committed)) {
-        batches.subList(i, batches.size()).clear();
         return;
       }
       lastBatch = batch.number();
@@ -161,36 +164,37 @@ public final class JournalReplay {
   }
 
   private void setAsideFrom(Segments.Segment segment, long position) throws IOException {
-    byte[] torn = bytesFrom(segment, position);
-    int length = Segments.lengthBeforeZeros(torn);
-    if (length > 0) {
-      // The journal goes on from the same position, and may be torn there again.
-      String aside =
-          "torn-%s-%08x".formatted(segments.name(position), RecordFormat.checksum(torn, 0, length));
-      Disk disk = segments.disk();
-      disk.writeWhole(aside, file -> file.write(0, torn, length));
-      LOG.warn(
-          "Dropped an unfinished write of {} bytes at the end of the journal. It is kept in {}",
-          length,
-          disk.describe(aside));
+    try (DiskFile file = read(segment)) {
+      var torn = new FileWindow(file);
+      long from = position - segment.start();
+      long to = torn.endBeforeZeros(from);
+      if (to > from) {
+        // The journal goes on from the same position, and may be torn there again.
+        String aside = "torn-%s-%08x".formatted(segments.name(position), torn.checksum(from, to));
+        Disk disk = segments.disk();
+        disk.writeWhole(aside, copy -> torn.copy(from, to, copy, 0));
+        LOG.warn(
+            "Dropped an unfinished write of {} bytes at the end of the journal. It is kept in {}",
+            to - from,
+            disk.describe(aside));
+      }
     }
   }
 
   private void cutAndSync(Segments.Segment segment) throws IOException {
-    long from = Math.max(syncedEnd, segment.start());
-    byte[] unproven = bytesFrom(segment, from);
-    try (DiskFile file = segments.disk().write(segments.name(segment))) {
+    long unprovenFrom = Math.max(0, syncedEnd - segment.start());
+    long length = end - segment.start();
+    try (DiskFile shown = read(segment);
+        DiskFile file = segments.disk().write(segments.name(segment))) {
       // After a failed sync, Linux shows bytes that no later sync stores unless they are rewritten.
-      file.write(from - segment.start(), unproven, (int) (end - from));
-      file.truncate(end - segment.start());
+      new FileWindow(shown).copy(unprovenFrom, length, file, unprovenFrom);
+      file.truncate(length);
       file.sync();
     }
-    segments.note(Segments.Segment.whole(segment.start(), end - segment.start()));
+    segments.note(Segments.Segment.whole(segment.start(), length));
   }
 
-  private byte[] bytesFrom(Segments.Segment segment, long position) throws IOException {
-    try (DiskFile file = segments.disk().read(segments.name(segment))) {
-      return file.readFrom(position - segment.start());
-    }
+  private DiskFile read(Segments.Segment segment) throws IOException {
+    return segments.disk().read(segments.name(segment));
   }
 }

@@ -10,14 +10,14 @@ public final class LocalLog implements Log {
   private static final int LEAST_COMMITS_PER_PADDING = 16;
 
   private final SegmentWriter writer;
-  private final byte[] padding;
+  private final int paddingBytes;
   private final Worker worker;
   private final Worker smallCommits;
   private long tinyCommitsInARow;
 
   public LocalLog(SegmentWriter writer, Worker worker, Worker smallCommits, long segmentBytes) {
     this.writer = writer;
-    padding = new byte[(int) Math.min(Segments.MOST_PADDING_BYTES, segmentBytes / 4)];
+    paddingBytes = (int) Math.min(Segments.MOST_PADDING_BYTES, segmentBytes / 4);
     this.worker = worker;
     this.smallCommits = smallCommits;
   }
@@ -26,7 +26,7 @@ public final class LocalLog implements Log {
   public void append(Batch batch, boolean commit, Runnable done) {
     List<Chunk> chunks = batch.chunks();
     int bytes = chunks.size() == 1 ? chunks.get(0).bytes().size() : Integer.MAX_VALUE;
-    if (bytes > padding.length / LEAST_COMMITS_PER_PADDING) {
+    if (bytes > paddingBytes / LEAST_COMMITS_PER_PADDING) {
       tinyCommitsInARow = 0;
     } else if (commit) {
       tinyCommitsInARow++;
@@ -38,7 +38,7 @@ public final class LocalLog implements Log {
               writer.write(chunks);
               if (commit) {
                 if (pad) {
-                  writer.padWith(padding);
+                  writer.pad(paddingBytes);
                 }
                 writer.sync();
               }

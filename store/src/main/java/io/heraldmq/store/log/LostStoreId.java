@@ -24,7 +24,7 @@ public final class LostStoreId {
       for (Segments.Segment segment : series.list()) {
         if (!segment.sparse() && samples.size() < MOST_SAMPLES) {
           try (DiskFile file = series.disk().read(series.name(segment))) {
-            sample(file.readFrom(0), segment.start());
+            sample(new FileWindow(file), segment.start());
           }
         }
       }
@@ -41,13 +41,14 @@ public final class LostStoreId {
     return found;
   }
 
-  private void sample(byte[] bytes, long start) {
-    for (int at = 0, size; samples.size() < MOST_SAMPLES; at += size) {
-      size = RecordFormat.checksummedSize(bytes, at);
-      if (size < 0) {
+  private void sample(FileWindow file, long start) throws IOException {
+    for (long offset = 0; samples.size() < MOST_SAMPLES; ) {
+      RecordFormat.Header header = RecordScan.checksummedAt(file, offset, start + offset);
+      if (header == null) {
         return;
       }
-      samples.add(RecordFormat.Header.read(bytes, at, start + at));
+      samples.add(header);
+      offset += header.size();
     }
   }
 

@@ -26,6 +26,23 @@ public final class RecordFormat {
       return new Header(position, fields, (int) INT.get(bytes, at + 8));
     }
 
+    /** Of the whole record. */
+    int size() {
+      return (int) (fields >>> 32) & ~STATE_BIT;
+    }
+
+    boolean isState() {
+      return fields < 0;
+    }
+
+    int checksum() {
+      return (int) fields;
+    }
+
+    Header at(long otherPosition) {
+      return new Header(otherPosition, fields, check);
+    }
+
     boolean isOf(long storeId) {
       return check == (int) hash(storeId, position, fields);
     }
@@ -74,19 +91,8 @@ public final class RecordFormat {
     return intact ? size : -1;
   }
 
-  /** As {@link #intactSize}, for a record whose position or store is not known. */
-  static int checksummedSize(byte[] bytes, int at) {
-    int size = bytes.length - at < HEADER_BYTES ? 0 : (int) INT.get(bytes, at) & ~STATE_BIT;
-    boolean intact =
-        size > HEADER_BYTES
-            && size <= bytes.length - at
-            && (int) INT.get(bytes, at + 4)
-                == checksum(bytes, at + HEADER_BYTES, size - HEADER_BYTES);
-    return intact ? size : -1;
-  }
-
-  boolean belongsAt(byte[] bytes, int at, long position) {
-    return Header.read(bytes, at, position).isOf(storeId);
+  boolean hasSealed(Header header) {
+    return header.isOf(storeId);
   }
 
   static boolean isState(byte[] bytes, int at) {

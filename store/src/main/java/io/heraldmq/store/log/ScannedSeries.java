@@ -66,19 +66,15 @@ public final class ScannedSeries implements Closeable {
   /** Visits the intact records that begin from one position up to another, in order. */
   public void forEach(long from, long to, Visitor visitor) throws IOException {
     for (SegmentScan scan : scans.values()) {
-      for (SegmentScan.Stretch stretch : scan.stretches) {
-        Extent extent = stretch.extent();
-        byte[] bytes = extent.end() > from && extent.position() < to ? bytes(extent) : new byte[0];
-        for (int at = 0, size; at < bytes.length; at += size) {
-          long position = extent.position() + at;
-          size = series.format().intactSize(bytes, at, position);
-          if (size < 0) {
-            throw new IOException(series.describe(position) + " reads differently each time");
-          } else if (position >= from && position < to) {
-            visitor.visit(
-                new Extent(position, size),
-                RecordFormat.isState(bytes, at),
-                RecordFormat.payload(bytes, at, size));
+      List<SegmentScan.Stretch> wanted =
+          scan.stretches.stream()
+              .filter(each -> each.extent().end() > from && each.extent().position() < to)
+              .toList();
+      if (!wanted.isEmpty()) {
+        try (DiskFile file = series.disk().read(scan.name)) {
+          var window = new FileWindow(file);
+          for (SegmentScan.Stretch stretch : wanted) {
+            visit(window, stretch, from, to, visitor);
           }
         }
       }
@@ -108,6 +104,23 @@ public final class ScannedSeries implements Closeable {
     if (open != null) {
       open.close();
       open = null;
+    }
+  }
+
+  private void visit(
+      FileWindow file, SegmentScan.Stretch stretch, long from, long to, Visitor visitor)
+      throws IOException {
+    Extent extent = stretch.extent();
+    long end = stretch.offset() + extent.size();
+    var records = new RecordScan(file, series.format(), stretch.offset(), end, extent.position());
+    while (records.next() && records.skippedBytes() == 0) {
+      if (records.position() >= from && records.position() < to) {
+        visitor.visit(records.record(), records.isState(), records.payload());
+      }
+    }
+    if (records.skippedBytes() > 0) {
+      long position = records.position() - records.skippedBytes();
+      throw new IOException(series.describe(position) + " reads differently each time");
     }
   }
 

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** One file of a series, read from end to end and sorted into intact records and the rest. */
 final class SegmentScan {
   /** Intact records that adjoin, and the offset in the file at which they begin. */
-  record Stretch(Extent extent, int offset) {}
+  record Stretch(Extent extent, long offset) {}
 
   final Segments.Segment segment;
   final String name;
@@ -23,11 +23,11 @@ final class SegmentScan {
     name = series.name(segment);
     format = series.format();
     try (DiskFile file = series.disk().read(name)) {
-      byte[] bytes = file.readFrom(0);
+      var window = new FileWindow(file);
       if (segment.sparse()) {
-        scanSparse(file, bytes);
+        scanSparse(file, window);
       } else {
-        scan(bytes, 0, bytes.length, segment.start());
+        scan(window, 0, window.size(), segment.start());
       }
     }
   }
@@ -57,73 +57,75 @@ final class SegmentScan {
     return flaws.stream().mapToLong(Flaw::offset).filter(at -> at >= from).findFirst().orElse(from);
   }
 
-  private void scanSparse(DiskFile file, byte[] bytes) throws IOException {
+  private void scanSparse(DiskFile file, FileWindow window) throws IOException {
     SparseFile table;
     try {
       table = SparseFile.read(file, name);
     } catch (StoreDamagedException unusable) {
-      search(bytes);
+      search(window);
       return;
     }
-    table.forEachRow(bytes.length, (position, from, to) -> scan(bytes, from, to, position));
+    table.forEachRow(window.size(), (position, from, to) -> scan(window, from, to, position));
   }
 
-  private void scan(byte[] bytes, int from, int to, long position) {
-    int flawFrom = from;
-    for (int at = from; at < to; ) {
-      int size = format.intactSize(bytes, at, position + at - from);
-      if (size < 0) {
-        at++;
-        continue;
+  private void scan(FileWindow file, long from, long to, long position) throws IOException {
+    var scan = new RecordScan(file, format, from, to, position);
+    for (boolean found = true; found; ) {
+      found = scan.next();
+      long skipped = scan.skippedBytes();
+      addFlaw(file, scan.offset() - skipped, scan.offset(), scan.position() - skipped);
+      if (found) {
+        add(scan.position(), scan.record().size(), scan.offset());
       }
-      addFlaw(bytes, flawFrom, at, position + flawFrom - from);
-      add(position + at - from, size, at);
-      at += size;
-      flawFrom = at;
     }
-    addFlaw(bytes, flawFrom, to, position + flawFrom - from);
   }
 
   /** Without a table, a record's position is the next one at which its header's check holds. */
-  private void search(byte[] bytes) {
+  private void search(FileWindow file) throws IOException {
     long next = segment.start();
-    int flawFrom = 0;
-    for (int at = 0; at < bytes.length; ) {
-      if (stretches.isEmpty() && SparseFile.isRowOf(segment, bytes, at)) {
+    long flawFrom = 0;
+    for (long at = 0; at < file.size(); ) {
+      if (stretches.isEmpty() && SparseFile.isRowOf(segment, file, at)) {
         // Taken for headers, rows would each cost the checksum of a long record.
         at += SparseFile.ROW_BYTES;
         continue;
       }
-      int size = RecordFormat.checksummedSize(bytes, at);
-      long position = size < 0 ? segment.end() : next;
-      while (position < segment.end() && !format.belongsAt(bytes, at, position)) {
-        position++;
-      }
-      if (position == segment.end()) {
+      RecordFormat.Header header = RecordScan.checksummedAt(file, at, next);
+      long position = header == null ? segment.end() : positionOf(header);
+      if (header == null || position >= segment.end()) {
         at++;
         continue;
       }
-      addSearchFlaw(bytes, flawFrom, at, next);
-      add(position, size, at);
-      next = position + size;
-      at += size;
+      addSearchFlaw(file, flawFrom, at, next);
+      add(position, header.size(), at);
+      next = position + header.size();
+      at += header.size();
       flawFrom = at;
     }
-    addSearchFlaw(bytes, flawFrom, bytes.length, next);
+    addSearchFlaw(file, flawFrom, file.size(), next);
     if (flaws.isEmpty()) {
-      flaws.add(new Flaw(name, bytes.length, 0, next, Flaw.Kind.CUT_SHORT));
+      flaws.add(new Flaw(name, file.size(), 0, next, Flaw.Kind.CUT_SHORT));
     }
   }
 
-  private void addSearchFlaw(byte[] bytes, int from, int to, long position) {
+  private long positionOf(RecordFormat.Header earliest) {
+    long position = earliest.position();
+    while (position < segment.end() && !format.hasSealed(earliest.at(position))) {
+      position++;
+    }
+    return position;
+  }
+
+  private void addSearchFlaw(FileWindow file, long from, long to, long position)
+      throws IOException {
     if (from > 0) {
-      addFlaw(bytes, from, to, position);
-    } else if (!SparseFile.isTable(bytes, to)) {
+      addFlaw(file, from, to, position);
+    } else if (!SparseFile.isTable(file, to)) {
       flaws.add(new Flaw(name, 0, to, position, Flaw.Kind.TABLE));
     }
   }
 
-  private void add(long position, int size, int offset) {
+  private void add(long position, int size, long offset) {
     int last = stretches.size() - 1;
     Stretch before = last < 0 ? null : stretches.get(last);
     if (before != null
@@ -136,14 +138,10 @@ final class SegmentScan {
     }
   }
 
-  private void addFlaw(byte[] bytes, int from, int to, long position) {
+  private void addFlaw(FileWindow file, long from, long to, long position) throws IOException {
     if (from < to) {
-      int at = from;
-      while (at < to && bytes[at] == 0) {
-        at++;
-      }
-      flaws.add(
-          new Flaw(name, from, to - from, position, at == to ? Flaw.Kind.ZEROS : Flaw.Kind.BYTES));
+      Flaw.Kind kind = file.skipZeros(from, to) == to ? Flaw.Kind.ZEROS : Flaw.Kind.BYTES;
+      flaws.add(new Flaw(name, from, to - from, position, kind));
     }
   }
 }

@@ -11,6 +11,7 @@ public final class SegmentWriter implements Closeable {
   private final Segments segments;
   private final boolean durable;
   private @Nullable DiskFile file;
+  private byte[] zeros = {};
   private long fileStart;
   private long writtenBytes;
   private long paddedBytes;
@@ -34,13 +35,16 @@ public final class SegmentWriter implements Closeable {
   }
 
   /**
-   * Follows what is written with these zeros, unless earlier ones are left. Writes that land on
+   * Follows what is written with so many zeros, unless earlier ones are left. Writes that land on
    * them do not grow the file, so their syncs need not wait for the file system's own records.
    */
-  void padWith(byte[] zeros) throws IOException {
+  void pad(int bytes) throws IOException {
     if (file != null && paddedBytes <= writtenBytes) {
-      paddedBytes = writtenBytes + zeros.length;
-      file.write(writtenBytes, zeros, zeros.length);
+      if (zeros.length < bytes) {
+        zeros = new byte[bytes];
+      }
+      paddedBytes = writtenBytes + bytes;
+      file.write(writtenBytes, zeros, bytes);
     }
   }
 

@@ -60,15 +60,6 @@ public final class Segments {
     }
   }
 
-  /** How many of these bytes come before the zeros at their end. A record may end in zeros too. */
-  public static int lengthBeforeZeros(byte[] bytes) {
-    int length = bytes.length;
-    while (length > 0 && bytes[length - 1] == 0) {
-      length--;
-    }
-    return length;
-  }
-
   public List<Segment> list() {
     return List.copyOf(segments.values());
   }

@@ -11,13 +11,14 @@ final class SparseFile {
   // The table's length and checksum.
   private static final int HEADER_BYTES = 8;
   static final int ROW_BYTES = Long.BYTES + Integer.BYTES;
+  private static final int LONGEST_COPY_BYTES = 1 << 20;
 
   interface Source {
     byte[] bytes(Extent extent) throws IOException;
   }
 
   interface RowVisitor {
-    void visit(long position, int fromOffset, int toOffset);
+    void visit(long position, long fromOffset, long toOffset) throws IOException;
   }
 
   private final long[] positions;
@@ -40,8 +41,11 @@ final class SparseFile {
     long offset = table.capacity();
     for (Extent extent : extents) {
       table.putLong(extent.position()).putInt(extent.size());
-      file.write(offset, source.bytes(extent), extent.size());
-      offset += extent.size();
+      for (long from = extent.position(); from < extent.end(); from += LONGEST_COPY_BYTES) {
+        var piece = new Extent(from, (int) Math.min(LONGEST_COPY_BYTES, extent.end() - from));
+        file.write(offset, source.bytes(piece), piece.size());
+        offset += piece.size();
+      }
     }
     int length = table.capacity() - HEADER_BYTES;
     table.putInt(0, length).putInt(4, RecordFormat.checksum(table.array(), HEADER_BYTES, length));
@@ -52,7 +56,13 @@ final class SparseFile {
     var header = ByteBuffer.allocate(HEADER_BYTES);
     file.read(0, header.array());
     int length = header.getInt(0);
-    var table = ByteBuffer.allocate(length > 0 && length < file.size() ? length : 0);
+    // A damaged length must not cost its worth of memory.
+    boolean trusted =
+        length > 0
+            && length < file.size()
+            && (length <= FileWindow.BYTES
+                || isTable(new FileWindow(file), HEADER_BYTES + (long) length));
+    var table = ByteBuffer.allocate(trusted ? length : 0);
     file.read(HEADER_BYTES, table.array());
     if (!table.hasRemaining()
         || length % ROW_BYTES != 0
@@ -74,26 +84,28 @@ final class SparseFile {
   }
 
   /** Whether a file begins with an intact table that ends at this offset. */
-  static boolean isTable(byte[] file, int end) {
-    ByteBuffer header = ByteBuffer.wrap(file);
-    return end > HEADER_BYTES
-        && header.getInt(0) == end - HEADER_BYTES
-        && header.getInt(4) == RecordFormat.checksum(file, HEADER_BYTES, end - HEADER_BYTES);
+  static boolean isTable(FileWindow file, long end) throws IOException {
+    if (end <= HEADER_BYTES || end > file.size()) {
+      return false;
+    }
+    long header = file.longAt(0);
+    return header >>> Integer.SIZE == end - HEADER_BYTES
+        && (int) header == file.checksum(HEADER_BYTES, end);
   }
 
   /** Whether what lies at this offset could be a row of this segment's table. */
-  static boolean isRowOf(Segments.Segment segment, byte[] file, int at) {
-    if (at % ROW_BYTES != HEADER_BYTES || file.length - at < ROW_BYTES) {
+  static boolean isRowOf(Segments.Segment segment, FileWindow file, long at) throws IOException {
+    if (at % ROW_BYTES != HEADER_BYTES || file.size() - at < ROW_BYTES) {
       return false;
     }
-    long position = ByteBuffer.wrap(file).getLong(at);
+    long position = file.longAt(at);
     return position >= segment.start() && position < segment.end();
   }
 
-  void forEachRow(int fileBytes, RowVisitor visitor) {
+  void forEachRow(long fileBytes, RowVisitor visitor) throws IOException {
     for (int row = 0; row < positions.length; row++) {
       long end = row + 1 < positions.length ? offsets[row + 1] : fileBytes;
-      visitor.visit(positions[row], (int) offsets[row], (int) end);
+      visitor.visit(positions[row], offsets[row], end);
     }
   }
 
