@@ -8,6 +8,7 @@ import io.heraldmq.server.Broker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -148,6 +149,29 @@ class StoreCommandsTest {
     assertThat(broker.run("restore", path("whole.zip")).exits(1).err()).contains("not empty");
     assertThat(user.run("restore", path("whole.zip"), "--store", path("target")).exits(0).out())
         .contains("5 intact messages");
+  }
+
+  @Test
+  void otherUsersCannotReadABackupARestoreOrASalvage() throws Exception {
+    LiveBroker broker = new LiveBroker(folder, "");
+    try (broker) {
+      broker.fill("orders", 5);
+    }
+    addBlob(broker.config.storeFolder());
+
+    broker.run("backup", path("whole.zip")).exits(0);
+    user.run("restore", path("whole.zip"), "--store", path("restored")).exits(0);
+    broker.run("store", "salvage", path("saved")).exits(0);
+
+    for (String made : List.of("whole.zip", "restored", "saved")) {
+      try (Stream<Path> files = Files.walk(folder.resolve(made))) {
+        for (Path file : files.filter(each -> !each.endsWith("lock")).toList()) {
+          assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+              .as("%s", file)
+              .matches(Files.isDirectory(file) ? "rwx.-.---" : "rw-------");
+        }
+      }
+    }
   }
 
   @Test

@@ -12,7 +12,10 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Set;
 
 /**
  * An empty folder that is becoming a store. Until it is finished it has a mark, at which a broker
@@ -22,6 +25,12 @@ final class NewFolder implements Closeable {
   // The root of a mounted file system is empty with it.
   private static final String LOST_AND_FOUND = "lost+found";
 
+  // It may lie outside the private folder that guards a broker's files, whatever their own modes.
+  private static final FileAttribute<?> FILE_MODE = mode("rw-------");
+
+  // As the service's, whose group finds the broker by a file in it.
+  private static final FileAttribute<?> FOLDER_MODE = mode("rwxr-x---");
+
   private final Path path;
   private final Disk disk;
   private final FolderLock lock;
@@ -29,8 +38,8 @@ final class NewFolder implements Closeable {
 
   NewFolder(Path path) throws IOException {
     this.path = path;
-    disk = LocalDisk.durable(path);
-    DataFolder.create(path.toAbsolutePath());
+    disk = LocalDisk.durable(path, FILE_MODE);
+    create(path.toAbsolutePath());
     requireEmpty(List.of(LOST_AND_FOUND));
     lock = FolderLock.tryAcquire(path).orElseThrow(() -> StoppedStore.inUse(path));
     try {
@@ -50,9 +59,10 @@ final class NewFolder implements Closeable {
   /** The name is that of a store's file, or of a blob with its folder. */
   void add(String name, InputStream content) throws IOException {
     Path file = path.resolve(name);
-    Files.createDirectories(file.getParent());
+    Files.createDirectories(file.getParent(), FOLDER_MODE);
     try (var out =
-        FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+        FileChannel.open(
+            file, Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE), FILE_MODE)) {
       content.transferTo(Channels.newOutputStream(out));
       out.force(false);
     }
@@ -79,6 +89,19 @@ final class NewFolder implements Closeable {
         disk.syncFolder();
         disk.delete(DataFolder.UNFINISHED_FILE);
       }
+    }
+  }
+
+  private static FileAttribute<?> mode(String text) {
+    return PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(text));
+  }
+
+  private static void create(Path folder) throws IOException {
+    Path parent = folder.getParent();
+    if (parent != null && !Files.isDirectory(folder)) {
+      DataFolder.create(parent);
+      Files.createDirectories(folder, FOLDER_MODE);
+      LocalDisk.durable(parent).syncFolder();
     }
   }
 

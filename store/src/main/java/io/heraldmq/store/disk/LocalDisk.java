@@ -10,7 +10,9 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileAttribute;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** A folder of the real file system. An interrupt closes a channel, so never interrupt a caller. */
@@ -20,14 +22,16 @@ public final class LocalDisk implements Disk {
 
   private final Path folder;
   private final boolean syncs;
+  private final FileAttribute<?>[] ofNewFiles;
 
-  private LocalDisk(Path folder, boolean syncs) {
+  private LocalDisk(Path folder, boolean syncs, FileAttribute<?>... ofNewFiles) {
     this.folder = folder;
     this.syncs = syncs;
+    this.ofNewFiles = ofNewFiles.clone();
   }
 
-  public static LocalDisk durable(Path folder) {
-    return new LocalDisk(folder, true);
+  public static LocalDisk durable(Path folder, FileAttribute<?>... ofNewFiles) {
+    return new LocalDisk(folder, true, ofNewFiles);
   }
 
   /** For a folder that is thrown away afterwards, where syncs would buy nothing. */
@@ -49,7 +53,7 @@ public final class LocalDisk implements Disk {
 
   @Override
   public DiskFile write(String name) throws IOException {
-    return new LocalFile(FileChannel.open(folder.resolve(name), CREATE, WRITE));
+    return new LocalFile(FileChannel.open(folder.resolve(name), Set.of(CREATE, WRITE), ofNewFiles));
   }
 
   @Override
