@@ -6,12 +6,14 @@ import io.heraldmq.message.Destination;
 import io.heraldmq.message.Message;
 import io.heraldmq.message.MessageProperties;
 import io.heraldmq.store.Body;
+import io.heraldmq.store.Damage;
 import io.heraldmq.store.InlineStore;
 import io.heraldmq.store.LostEntries;
 import io.heraldmq.store.Store;
 import io.heraldmq.store.StoreLimits;
 import io.heraldmq.store.Survey;
 import io.heraldmq.store.disk.Disk;
+import io.heraldmq.store.format.MalformedBytesException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -39,7 +41,7 @@ public final class Salvage {
   private final Set<Long> disowned = new HashSet<>();
 
   /** They were on their way to another group, which may or may not have them. */
-  private final List<Message> inTransit;
+  private final List<Message> inTransit = new ArrayList<>();
 
   private long strays;
 
@@ -47,8 +49,12 @@ public final class Salvage {
     this.from = from;
     this.survey = survey;
     catalog = new StoredCatalog(survey.catalog());
-    inTransit = Parcels.removeUndelivered(catalog.entries);
-    if (survey.isInDoubt()) {
+    try {
+      inTransit.addAll(Parcels.removeUndelivered(catalog.entries));
+    } catch (MalformedBytesException e) {
+      catalog.unreadable.add("the parcel for another group");
+    }
+    if (survey.isInDoubt() || !catalog.unreadable.isEmpty()) {
       disowned.addAll(survey.intactCounts().keySet());
       disowned.removeAll(catalog.holders.keySet());
     }
@@ -118,6 +124,7 @@ public final class Salvage {
   private void forEachStray(Survey.MessageSink sink) throws IOException {
     survey.forEachStray(
         disowned,
+        catalog.records,
         message -> {
           if (!AdvisoryNames.isAdvisory(message.destination()) && !Trail.isStep(message)) {
             strays++;
@@ -158,13 +165,22 @@ public final class Salvage {
             .filter(each -> !disowned.contains(each.getKey()))
             .mapToLong(Map.Entry::getValue)
             .sum();
+    List<Damage> damage = new ArrayList<>(survey.damage());
+    String refusal = survey.refusal();
+    for (String key : catalog.unreadable) {
+      String problem =
+          "The catalog in %s has an entry that cannot be read: %s"
+              .formatted(from.describe(""), key);
+      damage.add(new Damage("*", 0, 0, problem));
+      refusal = refusal == null ? problem : refusal;
+    }
     return new StoreReport(
         from.describe(""),
         intact,
-        survey.damage(),
+        damage,
         survey.lost().stream().map(this::lossOf).toList(),
         doubt(),
-        survey.refusal(),
+        refusal,
         strays,
         remarks());
   }

@@ -2,7 +2,9 @@ package io.heraldmq.engine;
 
 import io.heraldmq.store.format.ByteReader;
 import io.heraldmq.store.format.ByteWriter;
+import io.heraldmq.store.format.MalformedBytesException;
 import io.heraldmq.store.format.NameFormat;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -29,13 +31,24 @@ final class StoredCatalog {
   /** The backlogs that hold the broker's own records, and no client's messages. */
   final Set<Long> records = new HashSet<>();
 
+  /** Names the entries that are left out because they make no sense. */
+  final List<String> unreadable = new ArrayList<>();
+
   private final Map<SubscriptionName, Long> subscriptions = new HashMap<>();
   private long highestId;
 
   /** Leaves out what depends on an entry that is not there, which an engine could not restore. */
   StoredCatalog(Map<String, byte[]> stored) {
     entries = new LinkedHashMap<>(stored);
-    stored.forEach((key, value) -> read(key, new ByteReader(value)));
+    stored.forEach(
+        (key, value) -> {
+          try {
+            read(key, value);
+          } catch (MalformedBytesException | NumberFormatException e) {
+            unreadable.add(key);
+            entries.remove(key);
+          }
+        });
   }
 
   /** The backlog ID of the queue, which is made if need be. */
@@ -60,13 +73,21 @@ final class StoredCatalog {
     return Long.parseLong(key.substring(key.lastIndexOf('/') + 1));
   }
 
-  private void read(String key, ByteReader in) {
+  private void read(String key, byte[] value) {
+    var in = new ByteReader(value);
     switch (key.contains("/") ? key.substring(0, key.indexOf('/') + 1) : key) {
       case QUEUE -> holders.put(in.number(), "queue://" + key.substring(QUEUE.length()));
       case SUBSCRIPTION -> readSubscription(idAtEndOf(key), in);
-      case PREPARED ->
-          holders.put(
-              idAtEndOf(key), "the prepared transaction " + NameFormat.optionalTransactionId(in));
+      case PREPARED -> {
+        // Only to learn whether it can be read to its end.
+        PreparedTransactions.withSendsAt(Set.of(), value);
+        holders.put(
+            idAtEndOf(key), "the prepared transaction " + NameFormat.optionalTransactionId(in));
+      }
+      case PREPARED_RETAINED -> {
+        PreparedTransactions.withRetainedAt(Set.of(), value);
+        require(PREPARED + idAtEndOf(key), key);
+      }
       case "scheduler" -> holders.put(in.number(), "the scheduled messages");
       case RETAINED_BACKLOG -> holders.put(in.number(), "the retained messages");
       case "events/" -> {

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Tells damage to a store's files from what a crash leaves behind, and puts both into words. */
@@ -59,9 +60,10 @@ final class DamageList {
   }
 
   private void checkCheckpoints() throws IOException {
-    for (String name : remains.damagedCheckpoints) {
+    for (Map.Entry<String, String> damaged : remains.damagedCheckpoints.entrySet()) {
+      String name = damaged.getKey();
       try (DiskFile file = remains.files.disk().read(name)) {
-        add(new Damage(name, 0, file.size(), path(name) + " fails its checksum."));
+        add(new Damage(name, 0, file.size(), damaged.getValue()));
       }
     }
     if (!remains.hasCheckpoint && remains.damagedCheckpoints.isEmpty()) {
@@ -142,6 +144,9 @@ final class DamageList {
         switch (flaw.kind()) {
           case BYTES, ZEROS ->
               "is damaged at offset %d, for %d bytes.".formatted(flaw.offset(), flaw.bytes());
+          case NONSENSE ->
+              "has a record at offset %d with the right checksum, which cannot be read."
+                  .formatted(flaw.offset());
           case TABLE -> "has a damaged table at offset 0.";
           case CUT_SHORT -> "is cut short at offset %d.".formatted(flaw.offset());
         };

@@ -2,6 +2,7 @@ package io.heraldmq.store;
 
 import io.heraldmq.store.format.ByteReader;
 import io.heraldmq.store.format.ByteWriter;
+import io.heraldmq.store.format.MalformedBytesException;
 import io.heraldmq.store.log.Extent;
 import io.heraldmq.store.log.Journal;
 
@@ -98,11 +99,11 @@ final class Operations {
       switch (operation) {
         case ENQUEUE -> {
           long backlogId = in.number();
-          int lane = in.smallNumber();
+          int lane = in.numberBelow(Backlog.LANES);
           visitor.visit(
               backlogId,
               in.number(),
-              new Extent(in.number(), in.smallNumber()),
+              new Extent(in.number(), in.numberBelow(Integer.MAX_VALUE)),
               new Placement(lane, in.number(), in.number()));
         }
         case DROP_BACKLOG -> skipNumbers(in, 1);
@@ -114,7 +115,7 @@ final class Operations {
         }
         case DELETE -> in.text();
         case SENT -> SentNumbers.read(in);
-        default -> throw new IllegalStateException("Unknown operation in a batch: " + operation);
+        default -> throw new MalformedBytesException("unknown operation " + operation);
       }
     }
   }

@@ -48,6 +48,11 @@ final class StoreState {
     return backlog;
   }
 
+  /** False for one that was dropped, or never had an entry. */
+  boolean hasBacklog(long id) {
+    return durable.containsKey(id);
+  }
+
   /** False if it was dropped before. */
   boolean drop(Backlog backlog) {
     backlog.drop();

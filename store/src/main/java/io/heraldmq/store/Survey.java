@@ -1,6 +1,7 @@
 package io.heraldmq.store;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toCollection;
 
 import io.heraldmq.message.Message;
 import io.heraldmq.store.disk.Disk;
@@ -16,6 +17,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,7 +67,7 @@ public final class Survey implements Closeable {
     return damage.remarks();
   }
 
-  /** Why a broker would not start on it, or null if one would. */
+  /** Why a broker would not run on it, or null if one would. */
   public @Nullable String refusal() {
     return remains.refusal;
   }
@@ -108,16 +110,26 @@ public final class Survey implements Closeable {
   /**
    * Hands over, oldest first, each intact message of the disowned backlogs, and each that may
    * belong to an entry of which the record is gone. Some of those may be dead for good.
+   *
+   * @param unshared backlogs whose messages are never in another
    */
-  public void forEachStray(Set<Long> disowned, MessageSink sink) throws IOException {
-    boolean anywhere = !remains.hasCheckpoint || lost.stream().anyMatch(LostEntries::unplaced);
-    if (!anywhere && !remains.inDoubt) {
+  public void forEachStray(Set<Long> disowned, Set<Long> unshared, MessageSink sink)
+      throws IOException {
+    Set<Long> seekers =
+        lost.stream()
+            .filter(LostEntries::unplaced)
+            .map(LostEntries::backlogId)
+            .collect(toCollection(HashSet::new));
+    boolean anywhere = !remains.hasCheckpoint || !seekers.isEmpty();
+    if (!anywhere && !remains.inDoubt && disowned.isEmpty()) {
       return;
     }
-    long suspectFrom = anywhere ? Segments.FIRST_POSITION : remains.checkpoint.ends().journal();
+    long tailFrom = remains.inDoubt ? remains.checkpoint.ends().journal() : Long.MAX_VALUE;
+    long suspectFrom = anywhere ? Segments.FIRST_POSITION : tailFrom;
     LongSet held = new LongOpenHashSet();
     remains.checkpoint.held().forEach(body -> held.add(body.position()));
-    LongSet accountedFor = accountedFor();
+    seekers.removeAll(unshared);
+    LongSet accountedFor = accountedFor(seekers);
     Set<Long> orphans = intactPositions(disowned);
     remains.journal.forEach(
         Segments.FIRST_POSITION,
@@ -141,11 +153,25 @@ public final class Survey implements Closeable {
     remains.close();
   }
 
-  /** The messages that an entry is known to have had, whether or not it still lives. */
-  private LongSet accountedFor() throws IOException {
+  /**
+   * The messages that an entry is known to have had, whether or not it still lives, and that no
+   * unplaced entry of the seekers can share.
+   */
+  private LongSet accountedFor(Set<Long> seekers) throws IOException {
     LongSet positions = new LongOpenHashSet();
-    remains.forEachEnqueue((id, sequence, message, placement) -> positions.add(message.position()));
+    // All holders get a message in one batch, unless one that has ended passed it on, as a
+    // prepared transaction does. So a seeker that had it would have been mended from that batch.
+    remains.forEachEnqueue(
+        (id, sequence, message, placement) -> {
+          if (seekers.isEmpty() || remains.state.hasBacklog(id)) {
+            positions.add(message.position());
+          }
+        });
     for (PageSummary page : remains.storedPages) {
+      // A page does not tell who else holds its messages.
+      if (seekers.stream().anyMatch(id -> id != page.backlogId())) {
+        continue;
+      }
       ByteReader stored = remains.index.read(page.stored());
       for (long locator : stored == null ? new long[0] : Slots.read(stored).locators) {
         positions.add(locator);
@@ -172,7 +198,8 @@ public final class Survey implements Closeable {
           Extent message = slots.extent(slot);
           if (message.position() == Body.NOT_ON_DISK) {
             onLost(remains.index.spotOf(requireNonNull(page.stored).position()), true);
-          } else if (remains.journal.read(message) == null) {
+          } else if (remains.journal.readMessage(message) == null) {
+            remains.onLiveMessageLost(message);
             onLost(damage.addIfUnexplained(message), false);
           } else {
             readable.set(slot);
@@ -212,7 +239,7 @@ public final class Survey implements Closeable {
     }
 
     private @Nullable String idOf(@Nullable Extent message) throws IOException {
-      ByteReader payload = message == null ? null : remains.journal.read(message);
+      ByteReader payload = message == null ? null : remains.journal.readMessage(message);
       return payload == null ? null : MessageFormat.read(payload).id().toString();
     }
   }

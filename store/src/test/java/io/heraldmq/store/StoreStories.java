@@ -107,6 +107,15 @@ abstract class StoreStories {
     return names.get(names.size() - 1);
   }
 
+  static SimulatedDisk copyOf(SimulatedDisk original) throws IOException {
+    var copy = new SimulatedDisk(3);
+    for (String name : original.names("")) {
+      byte[] bytes = original.contents(name);
+      copy.writeWhole(name, file -> file.write(0, bytes, bytes.length));
+    }
+    return copy;
+  }
+
   private static String latin(byte[] bytes) {
     return new String(bytes, StandardCharsets.ISO_8859_1);
   }

@@ -4,6 +4,7 @@ import static io.heraldmq.store.simulation.NumberedMessages.numberOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.heraldmq.store.disk.DiskFile;
+import io.heraldmq.store.log.ScannedSeries;
 import io.heraldmq.store.log.StoreDamagedException;
 import io.heraldmq.store.simulation.NumberedMessages;
 import io.heraldmq.store.simulation.SimulatedDisk;
@@ -75,6 +76,46 @@ class SurveyTest extends StoreStories {
   }
 
   @Test
+  void aMessageThatAnotherBacklogAlsoHoldsIsNotLostWithItsPage() throws IOException {
+    Body shared = body(0);
+    orders.add(shared, Placement.PLAIN, 0);
+    store.backlog(2).add(shared, Placement.PLAIN, 0);
+    send(1, 30);
+    consume(number -> number > 0);
+    store.backlog(2).add(body(31), Placement.PLAIN, 0);
+    run.passCheckpoints(3);
+    run.stop();
+    assertThat(spotOf(0).file()).endsWith(".sparse");
+    spoilPageOf(orders);
+
+    try (var survey = new Survey(disk)) {
+      assertThat(survey.intactCounts()).containsEntry(2L, 2L);
+      assertThat(save(survey)).isEqualTo(new Saved(List.of(), List.of(0L)));
+    }
+  }
+
+  /** As when a prepared transaction commits. */
+  @Test
+  void aMessageThatWasPassedOnIsNotLostWithItsPage() throws IOException {
+    Body passed = body(0);
+    store.backlog(2).add(passed, Placement.PLAIN, 0);
+    numbers(100, 112).forEach(number -> store.backlog(3).add(body(number), Placement.PLAIN, 0));
+    send(1, 10);
+    orders.add(passed, Placement.PLAIN, 0);
+    store.drop(store.backlog(2));
+    send(11, 40);
+    consume(number -> number > 0);
+    run.passCheckpoints(3);
+    run.stop();
+    assertThat(spotOf(0).file()).doesNotEndWith(".sparse");
+    spoilPageOf(orders);
+
+    try (var survey = new Survey(disk)) {
+      assertThat(save(survey).strays()).contains(0L).allMatch(number -> number < 100);
+    }
+  }
+
+  @Test
   void withBothCheckpointsBadAWholeJournalLosesNothing() throws IOException {
     send(1, 5);
     run.passCheckpoints(1);
@@ -133,6 +174,14 @@ class SurveyTest extends StoreStories {
         assertThat(broken.changeCount()).as(harm).isEqualTo(changes);
         assertThat(opens(broken)).as(harm).isEqualTo(survey.refusal() == null);
       }
+    }
+  }
+
+  private void spoilPageOf(Backlog backlog) throws IOException {
+    long position = backlog.lane(0).pages.get(0).stored.position();
+    try (var index = new ScannedSeries(StoreFiles.find(disk, store.id()).index())) {
+      ScannedSeries.Spot spot = index.spotOf(position);
+      disk.flipBit(spot.file(), (int) spot.offset() + 13);
     }
   }
 
@@ -208,7 +257,7 @@ class SurveyTest extends StoreStories {
       assertThat(again.damage()).isEmpty();
     }
     var saved = new Saved(new ArrayList<>(), new ArrayList<>());
-    survey.forEachStray(Set.of(), message -> saved.strays().add(numberOf(message)));
+    survey.forEachStray(Set.of(), Set.of(), message -> saved.strays().add(numberOf(message)));
     var run = new SimulatedStore(target, StoreLimits.NONE, 1);
     run.passCheckpoints(3);
     Cursor cursor = run.store.backlog(1).browsingCursor();
@@ -227,15 +276,6 @@ class SurveyTest extends StoreStories {
       assertThat(refused).hasMessageContaining("herald store salvage");
       return false;
     }
-  }
-
-  private static SimulatedDisk copyOf(SimulatedDisk original) throws IOException {
-    var copy = new SimulatedDisk(3);
-    for (String name : original.names("")) {
-      byte[] bytes = original.contents(name);
-      copy.writeWhole(name, file -> file.write(0, bytes, bytes.length));
-    }
-    return copy;
   }
 
   private static String latin(byte[] bytes) {

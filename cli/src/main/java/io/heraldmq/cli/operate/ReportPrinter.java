@@ -37,7 +37,7 @@ record ReportPrinter(Shell shell, boolean json) {
                 .formatted(Words.count(report.strays()));
     String start;
     if (report.refusal() != null) {
-      start = "A broker will not start on it. Restore a backup, or save what is left with";
+      start = "A broker will not run on it. Restore a backup, or save what is left with";
     } else if (report.losses().isEmpty()) {
       start = "Nothing is lost, and a broker will start on it. For a sound copy, run";
     } else {

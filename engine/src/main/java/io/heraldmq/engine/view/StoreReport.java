@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param intactMessages counted once for each holder, without the event history and traces
  * @param doubt what follows from changes that are missing, if any are
- * @param refusal why a broker would not start on the store, if it would not
+ * @param refusal why a broker would not run on the store, if it would not
  * @param strays intact messages of which nothing says whether, or where, they still wait
  */
 public record StoreReport(

@@ -22,6 +22,11 @@ public final class ByteReader {
     end = offset + length;
   }
 
+  /** Reads on from here, and leaves this one where it is. */
+  public ByteReader fork() {
+    return new ByteReader(bytes, at, end - at);
+  }
+
   public boolean hasMore() {
     return at < end;
   }

@@ -5,6 +5,8 @@ public record Flaw(String file, long offset, long bytes, long position, Kind kin
   public enum Kind {
     BYTES,
     ZEROS,
+    /** A record whose checksum is right, and whose content is not. */
+    NONSENSE,
     /** A sparse file's table. */
     TABLE,
     /** A sparse file ends before its table says. */

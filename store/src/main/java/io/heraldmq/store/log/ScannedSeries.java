@@ -1,5 +1,7 @@
 package io.heraldmq.store.log;
 
+import static java.util.Objects.requireNonNull;
+
 import io.heraldmq.store.disk.Disk;
 import io.heraldmq.store.disk.DiskFile;
 import io.heraldmq.store.format.ByteReader;
@@ -57,10 +59,19 @@ public final class ScannedSeries implements Closeable {
 
   /** Null unless an intact record of this size begins here. */
   public @Nullable ByteReader read(Extent record) throws IOException {
+    return payloadIfIntact(record, bytes(record));
+  }
+
+  /** As {@link #read}, and null for a state record too. */
+  public @Nullable ByteReader readMessage(Extent record) throws IOException {
     byte[] bytes = bytes(record);
-    return series.format().intactSize(bytes, 0, record.position()) == record.size()
-        ? RecordFormat.payload(bytes, 0, record.size())
-        : null;
+    ByteReader payload = payloadIfIntact(record, bytes);
+    return payload == null || RecordFormat.isState(bytes, 0) ? null : payload;
+  }
+
+  /** From now on, this intact record counts as damaged. Not during a visit. */
+  public void reject(Extent record) {
+    requireNonNull(floor(record.position())).reject(record);
   }
 
   /** Visits the intact records that begin from one position up to another, in order. */
@@ -107,6 +118,13 @@ public final class ScannedSeries implements Closeable {
     }
   }
 
+  private @Nullable ByteReader payloadIfIntact(Extent record, byte[] bytes) {
+    return bytes.length > 0
+            && series.format().intactSize(bytes, 0, record.position()) == record.size()
+        ? RecordFormat.payload(bytes, 0, record.size())
+        : null;
+  }
+
   private void visit(
       FileWindow file, SegmentScan.Stretch stretch, long from, long to, Visitor visitor)
       throws IOException {
@@ -128,7 +146,10 @@ public final class ScannedSeries implements Closeable {
   private byte[] bytes(Extent extent) throws IOException {
     SegmentScan scan = floor(extent.position());
     SegmentScan.Stretch stretch = scan == null ? null : scan.floor(extent.position());
-    if (scan == null || stretch == null || extent.end() > stretch.extent().end()) {
+    if (scan == null
+        || stretch == null
+        || extent.size() < 0
+        || extent.end() > stretch.extent().end()) {
       return new byte[0];
     }
     if (open == null || !openName.equals(scan.name)) {

@@ -1,5 +1,7 @@
 package io.heraldmq.store.log;
 
+import static java.util.Objects.requireNonNull;
+
 import io.heraldmq.store.disk.DiskFile;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -55,6 +57,30 @@ final class SegmentScan {
     Stretch before = floor(position);
     long from = before == null ? 0 : before.offset() + before.extent().size();
     return flaws.stream().mapToLong(Flaw::offset).filter(at -> at >= from).findFirst().orElse(from);
+  }
+
+  /** Makes a flaw of one of the intact records. */
+  void reject(Extent record) {
+    Stretch around = requireNonNull(floor(record.position()));
+    Extent whole = around.extent();
+    int before = (int) (record.position() - whole.position());
+    long offset = around.offset() + before;
+    List<Stretch> rest = new ArrayList<>();
+    if (before > 0) {
+      rest.add(new Stretch(new Extent(whole.position(), before), around.offset()));
+    }
+    if (record.end() < whole.end()) {
+      var after = new Extent(record.end(), (int) (whole.end() - record.end()));
+      rest.add(new Stretch(after, offset + record.size()));
+    }
+    int index = stretches.lastIndexOf(around);
+    stretches.remove(index);
+    stretches.addAll(index, rest);
+    int place = flaws.size();
+    while (place > 0 && flaws.get(place - 1).offset() > offset) {
+      place--;
+    }
+    flaws.add(place, new Flaw(name, offset, record.size(), record.position(), Flaw.Kind.NONSENSE));
   }
 
   private void scanSparse(DiskFile file, FileWindow window) throws IOException {
