@@ -10,7 +10,6 @@ import io.heraldmq.fuzz.Target;
 import io.heraldmq.message.Message;
 import io.heraldmq.message.ProducerId;
 import io.heraldmq.store.disk.DiskFile;
-import io.heraldmq.store.format.ByteWriter;
 import io.heraldmq.store.log.Checksums;
 import io.heraldmq.store.simulation.NumberedMessages;
 import io.heraldmq.store.simulation.SimulatedDisk;
@@ -64,7 +63,7 @@ public final class JournalTarget implements Target {
   public List<byte[]> seeds() throws IOException {
     var disk = new SimulatedDisk(1);
     new CheckpointFiles(disk)
-        .write(STORE_ID, new Snapshot(Snapshot.Ends.EMPTY, List.of(), List.of()), new ByteWriter());
+        .write(STORE_ID, new Snapshot(Snapshot.Ends.EMPTY, List.of(), List.of()), Tables.empty());
     List<byte[]> seeds = new ArrayList<>();
     for (int life = 0; life < 3; life++) {
       SimulatedStore run = open(disk);

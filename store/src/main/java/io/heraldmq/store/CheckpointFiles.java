@@ -15,7 +15,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,6 +33,8 @@ final class CheckpointFiles {
   // Magic, checksum of all that follows it, and version. Every later format must begin the same.
   private static final int HEADER_BYTES = 12;
   private static final int CHECKED_FROM = 8;
+
+  private static final int PIECE_BYTES = 256 << 10;
 
   record Checkpoint(long storeId, Snapshot.Ends ends, List<Extent> held, ByteReader operations) {}
 
@@ -52,7 +56,7 @@ final class CheckpointFiles {
       write(
           disk.newStoreId(),
           new Snapshot(Snapshot.Ends.EMPTY, List.of(), List.of()),
-          new ByteWriter());
+          Tables.empty());
       return loadOrCreate();
     }
     generation = HexFormat.fromHexDigitsToLong(newestFirst.get(0).substring(PREFIX.length()));
@@ -78,27 +82,9 @@ final class CheckpointFiles {
     return disk.describe(previous);
   }
 
-  void write(long storeId, Snapshot snapshot, ByteWriter tables) throws IOException {
-    Snapshot.Ends ends = snapshot.ends();
-    var out = new ByteWriter();
-    out.skip(HEADER_BYTES);
-    out.number(storeId).number(ends.batch()).number(ends.journal()).number(ends.index());
-    // A later batch may enqueue these, so the next run must know not to reclaim them.
-    List<Extent> held = snapshot.held().stream().filter(body -> body.position() > 0).toList();
-    out.number(held.size());
-    held.forEach(body -> out.number(body.position()).number(body.size()));
-    out.raw(tables.array(), tables.size());
-    for (PageSummary page : snapshot.pages()) {
-      if (page.outlastsRestart()) {
-        page.write(out.number(Operations.PAGE));
-      }
-    }
-    ByteBuffer.wrap(out.array())
-        .putInt(0, MAGIC)
-        .putInt(CHECKED_FROM, FORMAT_VERSION)
-        .putInt(4, RecordFormat.checksum(out.array(), CHECKED_FROM, out.size() - CHECKED_FROM));
+  void write(long storeId, Snapshot snapshot, Tables tables) throws IOException {
     String name = PREFIX + HexFormat.of().toHexDigits(++generation);
-    disk.writeWhole(name, file -> file.write(0, out.array(), out.size()));
+    disk.writeWhole(name, file -> encode(storeId, snapshot, tables, new Pieces(file)));
     for (String old : names().toList()) {
       if (!old.equals(name) && !old.equals(previous)) {
         disk.delete(old);
@@ -136,6 +122,59 @@ final class CheckpointFiles {
       return decode(new ByteReader(bytes, HEADER_BYTES, bytes.length - HEADER_BYTES));
     } catch (MalformedBytesException e) {
       throw new StoreDamagedException(disk.describe(name), e);
+    }
+  }
+
+  private static void encode(long storeId, Snapshot snapshot, Tables tables, Pieces pieces)
+      throws IOException {
+    Snapshot.Ends ends = snapshot.ends();
+    var out = new ByteWriter();
+    out.raw(ByteBuffer.allocate(Integer.BYTES).putInt(FORMAT_VERSION).array(), Integer.BYTES);
+    out.number(storeId).number(ends.batch()).number(ends.journal()).number(ends.index());
+    // A later batch may enqueue these, so the next run must know not to reclaim them.
+    List<Extent> held = snapshot.held().stream().filter(body -> body.position() > 0).toList();
+    out.number(held.size());
+    held.forEach(body -> out.number(body.position()).number(body.size()));
+    for (Map.Entry<String, byte[]> entry : tables.catalog()) {
+      Operations.writePut(out, entry.getKey(), entry.getValue());
+      if (out.size() >= PIECE_BYTES) {
+        pieces.append(out);
+        out.clear();
+      }
+    }
+    pieces.append(out);
+    pieces.append(tables.rest());
+    out.clear();
+    for (PageSummary page : snapshot.pages()) {
+      if (page.outlastsRestart()) {
+        page.write(out.number(Operations.PAGE));
+      }
+    }
+    pieces.append(out);
+    pieces.finish();
+  }
+
+  /** Writes a checkpoint without holding all of it in the heap. */
+  private static final class Pieces {
+    private final DiskFile file;
+    private final CRC32C checksum = new CRC32C();
+    private long end = CHECKED_FROM;
+
+    Pieces(DiskFile file) {
+      this.file = file;
+    }
+
+    void append(ByteWriter piece) throws IOException {
+      if (piece.size() > 0) {
+        checksum.update(piece.array(), 0, piece.size());
+        file.write(end, piece.array(), piece.size());
+        end += piece.size();
+      }
+    }
+
+    void finish() throws IOException {
+      ByteBuffer start = ByteBuffer.allocate(CHECKED_FROM);
+      file.write(0, start.putInt(MAGIC).putInt((int) checksum.getValue()).array(), CHECKED_FROM);
     }
   }
 

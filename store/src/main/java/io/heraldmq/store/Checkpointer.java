@@ -1,6 +1,5 @@
 package io.heraldmq.store;
 
-import io.heraldmq.store.format.ByteWriter;
 import io.heraldmq.store.log.Extent;
 import io.heraldmq.store.log.Journal;
 import io.heraldmq.store.log.Worker;
@@ -26,7 +25,7 @@ final class Checkpointer {
 
   /** The work that is done away from the owner thread. Returns whether it has more to reclaim. */
   interface Writer {
-    boolean write(Snapshot snapshot, ByteWriter tables) throws IOException;
+    boolean write(Snapshot snapshot, Tables tables) throws IOException;
   }
 
   private final Journal journal;
@@ -166,7 +165,7 @@ final class Checkpointer {
     spillEnd = cold.spillEnd();
     var ends = new Snapshot.Ends(batch, journalEnd, cold.indexEnd(), spillEnd);
     var snapshot = new Snapshot(ends, state.summaries(), held);
-    ByteWriter tables = state.tables();
+    Tables tables = state.tables();
     Runnable write =
         () -> worker.submit(() -> writer.write(snapshot, tables), more -> finish(more, done));
     cold.sync(() -> journal.whenCommitted(batch, write));

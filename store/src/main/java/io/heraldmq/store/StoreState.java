@@ -105,15 +105,15 @@ final class StoreState {
     return pages().filter(page -> page.stored != null).map(Page::summary).toList();
   }
 
-  /** All but the pages, as operations. */
-  ByteWriter tables() {
+  Tables tables() {
     var out = new ByteWriter();
-    catalog.forEach((key, value) -> Operations.writePut(out, key, value));
     ledger.writeAll(out);
     durable.values().stream()
         .flatMap(Backlog::lanes)
         .forEach(lane -> Operations.writeLaneEnd(out, lane));
-    return out;
+    return new Tables(
+        catalog.entrySet().stream().map(each -> Map.entry(each.getKey(), each.getValue())).toList(),
+        out);
   }
 
   /** After a crash, whatever may have gone out counts as having failed at least once. */
