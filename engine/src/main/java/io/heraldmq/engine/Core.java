@@ -53,9 +53,9 @@ final class Core implements StoreListener, CommitPacer.Commits {
   final VirtualDestinations virtualDestinations;
   final SendOnce sendOnce;
   final Scheduler scheduler;
-  final Links links = new Links(this);
-  final Sessions sessions = new Sessions(this);
-  final RetainedMessages retained = new RetainedMessages(this);
+  final Links links;
+  final Sessions sessions;
+  final RetainedMessages retained;
   final Tracing tracing;
   final long startedMillis;
 
@@ -65,10 +65,11 @@ final class Core implements StoreListener, CommitPacer.Commits {
   /** The time of the latest tick, for the message path, where reading the clock would cost. */
   long tickMillis;
 
-  final Quota endpoints = new Quota("consumers, producers and durable subscriptions", 4_096);
-  final Quota parkedBytes = new Quota("bytes of sends that wait for space", 16);
-  final Quota outboxBytes = new Quota("bytes of deliveries that wait for their sockets", 16);
-  final Quota unacknowledged = new Quota("unacknowledged messages", 1_024);
+  final Quotas quotas;
+  final Quota endpoints;
+  final Quota parkedBytes;
+  final Quota outboxBytes;
+  final Quota unacknowledged;
 
   /** The consumers that get nothing until that quota has room. */
   final Set<Consumer> hoarders = new LinkedHashSet<>();
@@ -100,6 +101,14 @@ final class Core implements StoreListener, CommitPacer.Commits {
     uuids = host.uuids();
     ownProducer = new ProducerId("ID:herald-" + uuids.get(), 0, 0);
     onFailure = host.onFailure();
+    quotas = new Quotas(host.ceiling());
+    endpoints = quotas.ofThings("consumers, producers and durable subscriptions", 4_096, 1_536);
+    parkedBytes = quotas.ofBytes("sends that wait for space", 16);
+    outboxBytes = quotas.ofBytes("deliveries that wait for their sockets", 16);
+    unacknowledged = quotas.ofThings("unacknowledged messages", 1_024, 224);
+    links = new Links(this);
+    sessions = new Sessions(this);
+    retained = new RetainedMessages(this);
     store = new Store(host.disk(), host.limits(), host.threads(), this, host.log());
     turns = new Turns(host.threads().owner(), host.afterInput(), clock, this::flushStore);
     pacer = new CommitPacer(this, clock::steadyMillis, host.alarm());

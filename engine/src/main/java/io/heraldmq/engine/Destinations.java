@@ -36,9 +36,13 @@ final class Destinations {
   }
 
   private final Core core;
-  private final Quota quota = new Quota("destinations", 4_096);
+  private final Quota quota;
+
+  /** For what a queue takes beyond a topic: its backlog and its dispatcher. Only counted. */
+  private final Quota queues;
+
   private final Map<Destination, Place> places = new LinkedHashMap<>();
-  private final Wildcards wildcards = new Wildcards();
+  private final Wildcards wildcards;
 
   /** By the ID of the connection that made them. */
   private final Map<String, Set<Destination>> temporaries = new HashMap<>();
@@ -48,6 +52,9 @@ final class Destinations {
 
   Destinations(Core core) {
     this.core = core;
+    quota = core.quotas.ofThings("destinations", 4_096, 1_024);
+    queues = core.quotas.ofThings("queues", 4_096, 1_024);
+    wildcards = new Wildcards(core.quotas);
   }
 
   void restore() {
@@ -157,6 +164,7 @@ final class Destinations {
 
   /** Creates what a consumer names outright, and checks that it may consume there. */
   void prepareFor(List<Destination> names, Client consumer) throws Refusal {
+    wildcards.checkRoomForConsumer(names);
     for (Destination name : names) {
       if (name.isTemporary()) {
         obtain(name, consumer);
@@ -238,6 +246,7 @@ final class Destinations {
     }
     Names.checkStorable(name.name());
     quota.check();
+    wildcards.checkRoomForQueue(name);
   }
 
   private void checkOwner(Destination name, ConnectionDetails client) throws Refusal {
@@ -267,7 +276,7 @@ final class Destinations {
 
   private void install(Place place) {
     places.put(place.name, place);
-    quota.add(1);
+    count(place.name, 1);
     core.virtualDestinations.onChanged(place.name);
     for (Interest interest : wildcards.onCreated(place)) {
       if (!collectsByWildcard(place)) {
@@ -276,10 +285,15 @@ final class Destinations {
     }
   }
 
+  private void count(Destination name, int change) {
+    quota.add((long) change * Weights.ofPlace(name));
+    queues.add(name.isQueue() ? change : 0);
+  }
+
   void destroy(Place place, @Nullable ConnectionDetails by) {
     places.remove(place.name);
     wildcards.onRemoved(place);
-    quota.add(-1);
+    count(place.name, -1);
     place.removed = true;
     core.virtualDestinations.onChanged(place.name);
     core.sendOnce.onRemoved(place.name);

@@ -13,8 +13,12 @@ final class DoubtBudget {
   private static final int SERIES_BYTES = 768;
   private static final int BYTES_PER_CHARACTER = 4;
 
-  private final Quota bytes = new Quota("bytes of notes on messages in doubt", 8);
+  private final Quota bytes;
   private final Map<String, Long> countsByUser = new HashMap<>();
+
+  DoubtBudget(Quotas quotas) {
+    bytes = quotas.ofBytes("notes on messages in doubt", 8);
+  }
 
   boolean stops(Transfer.Route route) {
     return bytes.isSpent() && countsByUser.containsKey(route.userName());

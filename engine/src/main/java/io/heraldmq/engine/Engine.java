@@ -31,6 +31,7 @@ public final class Engine {
 
   /** The URL is where clients reach this broker, for advisories to name. */
   public void start(String url) {
+    core.quotas.open();
     core.setOrigin(new Origin(brokerId(), brokerName(), url));
     core.events.accept(new Event.BrokerStarted());
     core.destinations.restore();
@@ -142,6 +143,7 @@ public final class Engine {
     }
     long steadyMillis = core.clock.steadyMillis();
     core.tickMillis = core.clock.epochMillis();
+    core.quotas.review();
     core.pullTimers.endThoseDue(steadyMillis);
     core.flowControl.onTick();
     if (!core.unacknowledged.isSpent()) {
@@ -171,6 +173,7 @@ public final class Engine {
 
   /** Call it from any thread, once the engine's and the store's threads have ended. */
   public void closeFiles() throws IOException {
+    core.quotas.close();
     core.store.closeFiles();
   }
 }

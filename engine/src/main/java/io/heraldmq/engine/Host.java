@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param log null unless the store is replicated
  * @param afterInput runs a task on that thread, but only once waiting input has been read
  * @param uuids a new one for each call, to name what the broker itself makes
+ * @param ceiling one for all the engines on that thread
  * @param onFailure told when the store fails, after which nothing more is confirmed
  */
 public record Host(
@@ -27,6 +28,7 @@ public record Host(
     Alarm alarm,
     Clock clock,
     Supplier<UUID> uuids,
+    HeapCeiling ceiling,
     java.util.function.Consumer<Throwable> onFailure) {
 
   /** Runs a task on the engine's thread, later. */

@@ -2,6 +2,7 @@ package io.heraldmq.engine;
 
 import io.heraldmq.engine.config.SlowConsumerStrategy;
 import io.heraldmq.message.Destination;
+import io.heraldmq.store.SendLedger;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -17,14 +18,13 @@ final class Housekeeping {
   private static final Logger LOG = LoggerFactory.getLogger(Housekeeping.class);
   private static final long PERIOD_MILLIS = 100;
 
-  // Message groups and topics' recent messages may each take this fraction of the heap.
-  private static final int HEAP_SHARES = 8;
-
   /** Since when a destination has been idle, and its count of messages then. */
   private record Idle(long sinceMillis, long activity) {}
 
   private final Core core;
-  private final long shareBytes = Runtime.getRuntime().maxMemory() / HEAP_SHARES;
+  private final Quota groupBytes;
+  private final Quota recentBytes;
+  private final Quota ledgerBytes;
   private boolean warnedOfRecent;
   private Map<Place, Idle> idle = Map.of();
   private long lastMillis;
@@ -32,6 +32,9 @@ final class Housekeeping {
 
   Housekeeping(Core core) {
     this.core = core;
+    groupBytes = core.quotas.ofBytes("message groups", 8);
+    recentBytes = core.quotas.ofBytes("messages for retroactive subscribers", 8);
+    ledgerBytes = core.quotas.ofBytes("producers' IDs", 4);
     lastMillis = core.clock.steadyMillis();
     idleCheckedMillis = lastMillis;
   }
@@ -75,27 +78,33 @@ final class Housekeeping {
         recent.addAll(topic.unloaded.values());
       }
     }
-    cutToShare(groups);
-    if (cutToShare(recent) && !warnedOfRecent) {
+    cutToShare(groups, groupBytes);
+    if (cutToShare(recent, recentBytes) && !warnedOfRecent) {
       warnedOfRecent = true;
       LOG.warn(
-          "The topics' recovery policies ask for more than {} bytes, so the largest keep less. A larger heap allows more.",
-          shareBytes);
+          "The topics' recovery policies ask for too much, so the largest keep less. {}.",
+          recentBytes.describe());
+    }
+    SendLedger ledger = core.store.ledger();
+    ledgerBytes.set(ledger.heapBytes());
+    while (ledgerBytes.isSpent()) {
+      ledger.forgetOldest();
+      ledgerBytes.set(ledger.heapBytes());
     }
   }
 
   /** The largest give way. Returns whether any had to. */
-  private boolean cutToShare(List<Forgetful> holders) {
-    long bytes = holders.stream().mapToLong(Forgetful::heapBytes).sum();
-    if (bytes <= shareBytes) {
+  private static boolean cutToShare(List<Forgetful> holders, Quota share) {
+    share.set(holders.stream().mapToLong(Forgetful::heapBytes).sum());
+    if (!share.isSpent()) {
       return false;
     }
     holders.sort(Comparator.comparingLong(Forgetful::heapBytes).reversed());
-    for (int i = 0; i < holders.size() && bytes > shareBytes; i++) {
+    for (int i = 0; i < holders.size() && share.isSpent(); i++) {
       Forgetful holder = holders.get(i);
-      bytes -= holder.heapBytes();
+      share.add(-holder.heapBytes());
       holder.forgetOlderHalf();
-      bytes += holder.heapBytes();
+      share.add(holder.heapBytes());
     }
     return true;
   }

@@ -14,7 +14,7 @@ final class Links {
   private static final String CONSUMED_HERE_KEY = "consumed-here/";
 
   final Transfers transfers;
-  final Quota followedBytes = new Quota("bytes of news of other brokers' consumers", 16);
+  final Quota followedBytes;
   final Set<Outage> outages = new LinkedHashSet<>();
 
   /** For each copy of another broker's temporary destination, the brokers that told of it. */
@@ -26,6 +26,7 @@ final class Links {
 
   Links(Core core) {
     this.core = core;
+    followedBytes = core.quotas.ofBytes("news of other brokers' consumers", 16);
     transfers = new Transfers(core);
   }
 

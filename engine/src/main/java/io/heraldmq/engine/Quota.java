@@ -4,31 +4,40 @@ package io.heraldmq.engine;
 final class Quota {
   private final String things;
   private final long most;
+  private final int takenBytesEach;
+  private final HeapCeiling ceiling;
+
+  /** Under the most while other things have taken the room. */
+  private long limit;
+
   private long used;
 
-  /** Allows one of the things for each so many bytes of the heap. */
-  Quota(String things, int heapBytesEach) {
+  Quota(String things, int heapBytesEach, int takenBytesEach, HeapCeiling ceiling) {
     this.things = things;
+    this.takenBytesEach = takenBytesEach;
+    this.ceiling = ceiling;
     most = Runtime.getRuntime().maxMemory() / heapBytesEach;
+    limit = most;
   }
 
   boolean isSpent() {
-    return used >= most;
+    return used >= limit;
   }
 
   boolean isSpentTwiceOver() {
-    return used >= 2 * most;
+    return used >= 2 * limit;
   }
 
   boolean isSpentFourTimesOver() {
-    return used >= 4 * most;
+    return used >= 4 * limit;
   }
 
-  void clear() {
-    used = 0;
+  void set(long count) {
+    used = count;
   }
 
   void check() throws Refusal {
+    review(ceiling.freeBytes());
     if (isSpent()) {
       throw new Refusal(Refusal.Kind.NO_SPACE, describe());
     }
@@ -39,7 +48,16 @@ final class Quota {
     used += count;
   }
 
+  long takenBytes() {
+    return used * takenBytesEach;
+  }
+
+  void review(long freeBytes) {
+    limit = HeapCeiling.limitOf(most, used, takenBytesEach, freeBytes);
+  }
+
   String describe() {
-    return "The broker's heap allows %,d %s".formatted(most, things);
+    return "The broker's heap allows %,d %s%s"
+        .formatted(limit, things, limit < most ? " beside what else it holds" : "");
   }
 }

@@ -45,7 +45,7 @@ final class RetainedMessages {
   final NavigableMap<String, Kept> byTopic = new TreeMap<>();
 
   private final Core core;
-  private final Quota quota = new Quota("retained messages", 4_096);
+  private final Quota quota;
   private final Map<Subscription, RetainedFeed> feeds = new LinkedHashMap<>();
   private @Nullable Backlog backlog;
   private @Nullable Cursor cursor;
@@ -54,6 +54,7 @@ final class RetainedMessages {
 
   RetainedMessages(Core core) {
     this.core = core;
+    quota = core.quotas.ofThings("retained messages", 4_096, 1_024);
   }
 
   void restore() {

@@ -28,9 +28,18 @@ final class SendOnce {
   static final String PROPERTY = "_AMQ_DUPL_ID";
   private static final String KEY = "once/";
   private static final int CHUNK_KEYS = 64;
+  private static final int NAME_CHARACTERS_FOR_ONE_KEY = 16;
 
-  /** A catalog entry's worth of keys. */
-  private record Chunk(long number, LongArrayList keys) {}
+  /** A catalog entry's worth of keys. The entry repeats the destination's name. */
+  private record Chunk(long number, LongArrayList keys, int nameWeight) {
+    Chunk(long number, Destination destination) {
+      this(number, new LongArrayList(), destination.name().length() / NAME_CHARACTERS_FOR_ONE_KEY);
+    }
+
+    int weight() {
+      return keys.size() + nameWeight;
+    }
+  }
 
   private record Name(Destination destination, boolean stored) {}
 
@@ -42,11 +51,12 @@ final class SendOnce {
   private final Core core;
   private final MessageDigest digest;
   private final Map<Name, Window> windows = new HashMap<>();
-  private final Quota keyCount = new Quota("send-once IDs", 256);
+  private final Quota keyCount;
   private long nextChunk;
 
   SendOnce(Core core) {
     this.core = core;
+    keyCount = core.quotas.ofThings("send-once IDs", 256, 32);
     try {
       digest = MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException e) {
@@ -59,16 +69,16 @@ final class SendOnce {
     core.readCatalog(
         KEY,
         (suffix, in) -> {
+          Destination destination = NameFormat.destination(in);
           Window window =
-              windows.computeIfAbsent(
-                  new Name(NameFormat.destination(in), true), name -> new Window());
-          var chunk = new Chunk(Long.parseLong(suffix), new LongArrayList());
+              windows.computeIfAbsent(new Name(destination, true), name -> new Window());
+          var chunk = new Chunk(Long.parseLong(suffix), destination);
           while (in.hasMore()) {
             chunk.keys().add(in.number());
           }
           window.chunks.add(chunk);
           window.keys.addAll(chunk.keys());
-          keyCount.add(chunk.keys().size());
+          keyCount.add(chunk.weight());
           nextChunk = Math.max(nextChunk, chunk.number() + 1);
         });
   }
@@ -102,7 +112,8 @@ final class SendOnce {
       return false;
     }
     if (window.chunks.isEmpty() || window.chunks.getLast().keys().size() == CHUNK_KEYS) {
-      window.chunks.add(new Chunk(nextChunk++, new LongArrayList()));
+      window.chunks.add(new Chunk(nextChunk++, destination));
+      keyCount.add(window.chunks.getLast().weight());
     }
     Chunk chunk = window.chunks.getLast();
     chunk.keys().add(key);
@@ -140,7 +151,7 @@ final class SendOnce {
   private void forgetOldest(Window window) {
     Chunk chunk = window.chunks.removeFirst();
     chunk.keys().forEach((long key) -> window.keys.remove(key));
-    keyCount.add(-chunk.keys().size());
+    keyCount.add(-chunk.weight());
     core.store.delete(KEY + chunk.number());
   }
 }

@@ -14,7 +14,7 @@ final class Sessions {
 
   private static final int MOST_AT_ONCE = 256;
 
-  final Quota heapBytes = new Quota("bytes of sessions and wills", 8);
+  final Quota heapBytes;
 
   private final Core core;
   private final Wills wills;
@@ -27,6 +27,7 @@ final class Sessions {
 
   Sessions(Core core) {
     this.core = core;
+    heapBytes = core.quotas.ofBytes("sessions and wills", 8);
     wills = new Wills(core);
   }
 

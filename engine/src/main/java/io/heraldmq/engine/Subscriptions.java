@@ -299,7 +299,7 @@ final class Subscriptions {
 
   private void delete(SubscriptionName name, Durable durable) {
     durables.remove(name);
-    core.endpoints.add(-1);
+    core.endpoints.add(-Weights.of(name, durable.terms));
     core.store.delete(KEY + durable.id);
     core.store.delete(POSITION_KEY + durable.id);
     core.destinations.changedBatch = core.store.openBatch();
@@ -315,7 +315,7 @@ final class Subscriptions {
     durable.subscription.dispatcher.subscriber = name.clientId() + ":" + name.name();
     durable.subscription.bridgeClientId = terms.bridged() ? name.clientId() : null;
     durables.put(name, durable);
-    core.endpoints.add(1);
+    core.endpoints.add(Weights.of(name, terms));
     return durable;
   }
 

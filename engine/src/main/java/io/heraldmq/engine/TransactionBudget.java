@@ -2,13 +2,14 @@ package io.heraldmq.engine;
 
 /** Bounds the heap that all open transactions take together. */
 final class TransactionBudget {
-  /** What is left of a send once its message is on disk takes a quarter of this. */
-  final Quota operations = new Quota("messages in open transactions", 1_024);
+  final Quota operations;
 
   private final long mostCachedBytes;
   private long cachedBytes;
 
-  TransactionBudget(long mostCachedBytes) {
+  TransactionBudget(Quotas quotas, long mostCachedBytes) {
+    // What a send takes is what is left of it once its message is on disk.
+    operations = quotas.ofThings("messages in open transactions", 1_024, 256);
     this.mostCachedBytes = mostCachedBytes;
   }
 

@@ -12,13 +12,14 @@ import org.jspecify.annotations.Nullable;
 final class Transactions {
   private final Core core;
   private final TransactionBudget budget;
-  private final Quota beginnings = new Quota("open transactions", 8_192);
+  private final Quota beginnings;
   private final PreparedTransactions store;
   private final Map<TransactionId, Transaction> open = new LinkedHashMap<>();
 
   Transactions(Core core) {
     this.core = core;
-    budget = new TransactionBudget(core.store.cacheBytes() / 4);
+    beginnings = core.quotas.ofThings("open transactions", 8_192, 1_536);
+    budget = new TransactionBudget(core.quotas, core.store.cacheBytes() / 4);
     store = new PreparedTransactions(core);
   }
 

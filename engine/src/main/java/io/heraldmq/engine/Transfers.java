@@ -35,7 +35,7 @@ final class Transfers {
     long releaseMillis;
   }
 
-  final DoubtBudget budget = new DoubtBudget();
+  final DoubtBudget budget;
 
   private final Core core;
   private final Map<Transfer.Route, Doubts> doubts = new HashMap<>();
@@ -43,6 +43,7 @@ final class Transfers {
 
   Transfers(Core core) {
     this.core = core;
+    budget = new DoubtBudget(core.quotas);
   }
 
   void restore(Map<Long, Dispatcher> dispatchers) {

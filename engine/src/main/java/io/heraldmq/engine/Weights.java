@@ -8,14 +8,22 @@ import org.jspecify.annotations.Nullable;
 /** How many times a thing counts against its quota. One with usual names counts once. */
 final class Weights {
   private static final int NAME_CHARACTERS_FOR_ONE = 512;
+  private static final int STORED_CHARACTERS_FOR_ONE = 256;
+  private static final int SEGMENTS_FOR_ONE = 14;
   private static final int USUAL_SELECTOR_CHARACTERS = 128;
   private static final int SELECTOR_CHARACTERS_FOR_ONE = 32;
   private static final int LISTED_DESTINATIONS_FOR_ONE = 4;
 
   private Weights() {}
 
-  static int of(Destination destination) {
-    return destination.name().length() / NAME_CHARACTERS_FOR_ONE
+  /** A queue or topic. A queue's name is in the catalog too. */
+  static int ofPlace(Destination name) {
+    return 1
+        + (name.isQueue() ? name.name().length() / STORED_CHARACTERS_FOR_ONE : ofName(name.name()));
+  }
+
+  private static int of(Destination destination) {
+    return ofName(destination.name())
         + destination.parts().size() / LISTED_DESTINATIONS_FOR_ONE
         + 1;
   }
@@ -31,10 +39,25 @@ final class Weights {
         consumer.subscriptionName() == null
             && !Subscriptions.topicsOf(consumer.destination()).isEmpty();
     return of(consumer.destination())
+        + ofSegments(consumer.destination())
         + (ownsBacklog ? 1 : 0)
         + ofSelector(consumer.selector())
         + ofName(consumer.id().connectionId())
         + ofName(consumer.subscriptionName());
+  }
+
+  static int of(SubscriptionName name, DurableTerms terms) {
+    // Its names are in the catalog too, and in the label that operators see.
+    return of(terms.destination())
+        + ofSegments(terms.destination())
+        + ofSelector(terms.selector())
+        + (terms.destination().name().length() + name.clientId().length() + name.name().length())
+            / STORED_CHARACTERS_FOR_ONE;
+  }
+
+  /** A wildcard or list is kept as a string for each segment. */
+  private static int ofSegments(Destination destination) {
+    return (int) destination.name().chars().filter(each -> each == '.').count() / SEGMENTS_FOR_ONE;
   }
 
   private static int ofName(@Nullable String name) {

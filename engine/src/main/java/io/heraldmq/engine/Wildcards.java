@@ -4,6 +4,7 @@ import io.heraldmq.message.Destination;
 import io.heraldmq.message.DestinationPattern;
 import io.heraldmq.message.PatternIndex;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -17,7 +18,28 @@ final class Wildcards {
   private final PatternIndex<Destinations.Interest> interests = new PatternIndex<>();
   private final NavigableMap<Destination, Numbered> byName =
       new TreeMap<>(Comparator.comparing(Destination::kind).thenComparing(Destination::name));
+  private final Map<Destinations.Interest, List<Destination>> namesByInterest = new HashMap<>();
+
+  /** A consumer has a cursor in each queue that it matches. A topic keeps only a reference. */
+  private final Quota queueMatches;
+
   private long lastNumber;
+
+  Wildcards(Quotas quotas) {
+    queueMatches = quotas.ofThings("matches of a wildcard consumer and a queue", 1_024, 384);
+  }
+
+  void checkRoomForQueue(Destination name) throws Refusal {
+    if (name.isQueue() && !interests.ownersMatching(name).isEmpty()) {
+      queueMatches.check();
+    }
+  }
+
+  void checkRoomForConsumer(List<Destination> names) throws Refusal {
+    if (patternsIn(names).anyMatch(pattern -> pattern.source().isQueue())) {
+      queueMatches.check();
+    }
+  }
 
   /** Returns the interests that match it, oldest first. */
   List<Destinations.Interest> onCreated(Place place) {
@@ -25,22 +47,32 @@ final class Wildcards {
       return List.of();
     }
     byName.put(place.name, new Numbered(++lastNumber, place));
-    return interests.ownersMatching(place.name);
+    List<Destinations.Interest> matching = interests.ownersMatching(place.name);
+    queueMatches.add(place instanceof Queue ? matching.size() : 0);
+    return matching;
   }
 
   void onRemoved(Place place) {
-    byName.remove(place.name);
+    if (byName.remove(place.name) != null && place instanceof Queue) {
+      queueMatches.add(-interests.ownersMatching(place.name).size());
+    }
   }
 
   void register(Destinations.Interest interest, List<Destination> names) {
     List<DestinationPattern> patterns = patternsIn(names).toList();
     if (!patterns.isEmpty()) {
       interests.put(interest, patterns);
+      namesByInterest.put(interest, names);
+      queueMatches.add(countQueuesMatching(names));
     }
   }
 
   void unregister(Destinations.Interest interest) {
     interests.remove(interest);
+    List<Destination> names = namesByInterest.remove(interest);
+    if (names != null) {
+      queueMatches.add(-countQueuesMatching(names));
+    }
   }
 
   /** What the wildcards among these names match, oldest first. */
@@ -50,6 +82,10 @@ final class Wildcards {
         .distinct()
         .sorted(Comparator.comparingLong(Numbered::number))
         .map(Numbered::place);
+  }
+
+  private long countQueuesMatching(List<Destination> names) {
+    return matching(names.stream().filter(Destination::isQueue).toList()).count();
   }
 
   private Stream<Numbered> matching(DestinationPattern pattern) {

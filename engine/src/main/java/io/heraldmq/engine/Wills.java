@@ -12,13 +12,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class Wills {
   private final Core core;
-  private final Quota excessBytes = new Quota("bytes of wills past a full destination's limit", 16);
+  private final Quota excessBytes;
 
   /** The latest that found no space. When it would find some, the excess is over. */
   private @Nullable Message lastForced;
 
   Wills(Core core) {
     this.core = core;
+    excessBytes = core.quotas.ofBytes("wills past a full destination's limit", 16);
   }
 
   Will accept(Will will, Client client) throws Refusal {
@@ -49,7 +50,7 @@ final class Wills {
       Place place = core.destinations.find(lastForced.destination());
       if (place == null || fits(lastForced, core.virtualDestinations.legsFrom(place))) {
         lastForced = null;
-        excessBytes.clear();
+        excessBytes.set(0);
       }
     }
   }

@@ -54,6 +54,7 @@ final class BareEngine implements AutoCloseable, Peer, Receipt {
             (delayMillis, task) -> tasks.add(task),
             Clock.SYSTEM,
             UUID::randomUUID,
+            new HeapCeiling(),
             failure -> {
               throw new AssertionError(failure);
             });

@@ -1,5 +1,6 @@
 package io.heraldmq.protocols;
 
+import io.heraldmq.engine.HeapCeiling;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -41,6 +42,9 @@ public final class EngineLoop implements Executor {
   private final List<Future<?>> repeats = new CopyOnWriteArrayList<>();
   private final InputBudget input;
   private final SharedCopies copies;
+  private final OutputBudget output;
+  private final HeapCeiling ceiling;
+  private final ConnectionQuota connections;
   private boolean ended;
 
   public EngineLoop(Consumer<Throwable> onFailure) {
@@ -60,6 +64,12 @@ public final class EngineLoop implements Executor {
     ownsThread = parent == null;
     input = parent == null ? new InputBudget(this) : parent.input;
     copies = parent == null ? new SharedCopies() : parent.copies;
+    output =
+        parent == null
+            ? new OutputBudget(this, Runtime.getRuntime().maxMemory() / 8)
+            : parent.output;
+    ceiling = parent == null ? new HeapCeiling() : parent.ceiling;
+    connections = parent == null ? new ConnectionQuota(ceiling) : parent.connections;
     this.onFailure = onFailure;
     loop = group.next();
   }
@@ -72,6 +82,14 @@ public final class EngineLoop implements Executor {
   /** One for all the connections on this thread. */
   public InputBudget input() {
     return input;
+  }
+
+  public HeapCeiling ceiling() {
+    return ceiling;
+  }
+
+  public ConnectionQuota connections() {
+    return connections;
   }
 
   @Override
@@ -134,6 +152,10 @@ public final class EngineLoop implements Executor {
       loop.submit(() -> ended = true).awaitUninterruptibly();
       repeats.forEach(repeat -> repeat.cancel(false));
     }
+  }
+
+  OutputBudget output() {
+    return output;
   }
 
   SharedCopies copies() {

@@ -43,6 +43,7 @@ public final class Listener {
             .channel(EngineLoop.serverChannel())
             .option(ChannelOption.AUTO_READ, false)
             .option(ChannelOption.SO_REUSEADDR, true)
+            .childAttr(OutputBudget.KEY, loop.output())
             .childAttr(SharedCopies.KEY, loop.copies())
             .childOption(ChannelOption.TCP_NODELAY, true)
             .childOption(ChannelOption.SO_KEEPALIVE, true)

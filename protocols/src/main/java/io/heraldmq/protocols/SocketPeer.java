@@ -15,7 +15,7 @@ public abstract class SocketPeer implements Peer {
   public static final AttributeKey<Boolean> FRAME_BY_FRAME = AttributeKey.valueOf("frameByFrame");
 
   private static final Logger LOG = LoggerFactory.getLogger(SocketPeer.class);
-  private static final int BUFFER_BYTES = 64 << 10;
+  private static final int BUFFERS_PER_WINDOW = 8;
 
   /** Writes a frame's bytes. */
   public interface Encoder<T> {
@@ -25,6 +25,11 @@ public abstract class SocketPeer implements Peer {
   private final Channel channel;
   private final String address;
   private final boolean frameByFrame;
+
+  /** Null unless a listener accepted the socket. */
+  private final @Nullable OutputBudget budget;
+
+  private int windowBytes = Listener.UNSENT_BYTES.high();
   private @Nullable ByteBuf gathered;
   private int unflushedBytes;
   private int lastFlushBytes;
@@ -39,6 +44,7 @@ public abstract class SocketPeer implements Peer {
     address = Listener.peerOf(channel);
     who = address;
     frameByFrame = Boolean.TRUE.equals(channel.attr(FRAME_BY_FRAME).get());
+    budget = channel.attr(OutputBudget.KEY).get();
   }
 
   public final Channel channel() {
@@ -75,6 +81,9 @@ public abstract class SocketPeer implements Peer {
       flushCount++;
       handOver();
       channel.flush();
+      if (budget != null) {
+        budget.onFlushed(channel);
+      }
     }
   }
 
@@ -155,11 +164,16 @@ public abstract class SocketPeer implements Peer {
   }
 
   private ByteBuf allocate(int expectedBytes) {
+    if (budget != null && budget.windowBytes() != windowBytes) {
+      windowBytes = budget.windowBytes();
+      channel.config().setWriteBufferWaterMark(OutputBudget.marksOf(windowBytes));
+    }
     if (expectedBytes >= SharedCopies.LEAST_BYTES && channel.hasAttr(SharedCopies.KEY)) {
       return new LargeFrame(channel.alloc(), channel.attr(SharedCopies.KEY).get());
     }
     // Sized by the traffic, since a buffer stays whole for as long as a slow peer leaves it unread.
-    int likely = Math.min(BUFFER_BYTES, Math.max(lastFlushBytes, unflushedBytes));
+    int likely =
+        Math.min(windowBytes / BUFFERS_PER_WINDOW, Math.max(lastFlushBytes, unflushedBytes));
     return channel.alloc().ioBuffer(expectedBytes + (frameByFrame ? 0 : likely));
   }
 

@@ -251,6 +251,7 @@ public final class Broker implements Service {
             loop::executeAfter,
             Clock.SYSTEM,
             UUID::randomUUID,
+            loop.ceiling(),
             loop::fail);
     Engine engine;
     try {

@@ -1,6 +1,5 @@
 package io.heraldmq.server;
 
-import io.heraldmq.protocols.ConnectionQuota;
 import io.heraldmq.protocols.EngineLoop;
 import io.heraldmq.protocols.Listener;
 import io.heraldmq.protocols.Tls;
@@ -29,7 +28,6 @@ public final class Premises implements AutoCloseable {
   private final DataFolder folder;
   private final @Nullable HttpPort http;
   private final List<Listener> listeners = new ArrayList<>();
-  private final ConnectionQuota connections = new ConnectionQuota();
   private @Nullable Thread reloading;
 
   private Premises(BrokerConfig config, DataFolder folder, @Nullable HttpPort http) {
@@ -75,7 +73,7 @@ public final class Premises implements AutoCloseable {
               connector.host(),
               connector.port(),
               connector.maximumConnections(),
-              connections.over(tls == null ? protocol : tls.under(protocol, handshakes))));
+              loop.connections().over(tls == null ? protocol : tls.under(protocol, handshakes))));
       return true;
     } catch (IOException e) {
       if (connector.optional()) {

@@ -36,6 +36,15 @@ public final class SendLedger {
     return numbers;
   }
 
+  public long heapBytes() {
+    return open.bytes + bridged.bytes;
+  }
+
+  /** Forgets the longest-resting producer of the larger table. It must have some heap. */
+  public void forgetOldest() {
+    (open.bytes >= bridged.bytes ? open : bridged).forgetOldest();
+  }
+
   /** Has these numbers stored in the same batch as the message that they cover. */
   public void save(SentNumbers numbers) {
     if (!numbers.unsaved) {
@@ -110,8 +119,12 @@ public final class SendLedger {
         bytes += bytesOf(numbers.producer());
       }
       while (entries.size() > most || bytes > mostBytes) {
-        remove(entries.keySet().iterator().next());
+        forgetOldest();
       }
+    }
+
+    void forgetOldest() {
+      remove(entries.keySet().iterator().next());
     }
 
     @Nullable SentNumbers remove(ProducerId producer) {

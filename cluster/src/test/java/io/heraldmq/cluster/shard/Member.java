@@ -54,6 +54,7 @@ final class Member {
                 loop::executeAfter,
                 Clock.SYSTEM,
                 UUID::randomUUID,
+                loop.ceiling(),
                 loop::fail));
     var gateway = new Gateway(engine, loop, null, worker());
     Listener.Protocol openWire = OpenWireOptions.DEFAULTS.serve(gateway);

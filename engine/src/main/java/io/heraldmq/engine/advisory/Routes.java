@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Who hears of what. Topics are only names: nothing is kept for a family that nobody watches. */
 final class Routes {
-  private static final int MOST_CACHED_ROUTES = 16_384;
+  private static final int ROUTE_BYTES = 512;
+  private static final int BYTES_PER_CHARACTER = 6;
   private static final long CACHE_MILLIS = 2_000;
 
   private static final class Audience {
@@ -27,6 +28,8 @@ final class Routes {
 
   private final Map<Family, Audience> audiences = new EnumMap<>(Family.class);
   private final boolean announcesAnonymous;
+  private final long mostCachedBytes = Runtime.getRuntime().maxMemory() / 32;
+  private long cachedBytes;
   private Policies policies;
   private long cachePeriod;
 
@@ -40,14 +43,14 @@ final class Routes {
 
   void setPolicies(Policies reloaded) {
     policies = reloaded;
-    audiences.values().forEach(audience -> audience.routes.clear());
+    forgetAll();
   }
 
   /** Many names are used only once, such as those of temporary destinations. */
   void forgetOld(long nowMillis) {
     if (cachePeriod != nowMillis / CACHE_MILLIS) {
       cachePeriod = nowMillis / CACHE_MILLIS;
-      audiences.values().forEach(audience -> audience.routes.clear());
+      forgetAll();
     }
   }
 
@@ -93,14 +96,20 @@ final class Routes {
               isAnnounced(family, key),
               policy.includeBodyForAdvisory(),
               new Heading());
-      if (audience.routes.size() >= MOST_CACHED_ROUTES) {
-        audience.routes.clear();
-      }
       if (!audience.feeds.isEmpty()) {
+        if (cachedBytes >= mostCachedBytes) {
+          forgetAll();
+        }
+        cachedBytes += ROUTE_BYTES + (long) BYTES_PER_CHARACTER * topic.name().length();
         audience.routes.put(key, route);
       }
     }
     return route;
+  }
+
+  private void forgetAll() {
+    audiences.values().forEach(audience -> audience.routes.clear());
+    cachedBytes = 0;
   }
 
   private Audience audience(Family family) {

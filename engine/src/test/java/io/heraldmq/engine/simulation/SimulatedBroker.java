@@ -1,6 +1,7 @@
 package io.heraldmq.engine.simulation;
 
 import io.heraldmq.engine.Engine;
+import io.heraldmq.engine.HeapCeiling;
 import io.heraldmq.engine.Host;
 import io.heraldmq.engine.Snapshots;
 import io.heraldmq.engine.config.EngineConfig;
@@ -52,6 +53,7 @@ final class SimulatedBroker {
                 alarms.add(new Alarm(world.clock().elapsedMillis() + delayMillis, task)),
             world.clock(),
             () -> new UUID(random.nextLong(), random.nextLong()),
+            new HeapCeiling(),
             cause -> failure = cause);
     engine = new Engine(config, host);
     engine.start("tcp://simulation:61616");
