@@ -72,7 +72,7 @@ class SmallHeapTest {
   /** By hand, since a store's own segments are smaller on a small disk. */
   private static void writeCrashedStore(Disk disk) throws IOException {
     new CheckpointFiles(disk)
-        .write(STORE_ID, new Snapshot(Snapshot.Ends.EMPTY, List.of(), List.of()), new ByteWriter());
+        .write(STORE_ID, new Snapshot(Snapshot.Ends.EMPTY, List.of(), List.of()), Tables.empty());
     Segments journal = StoreFiles.find(disk, STORE_ID).journal();
     var appender = new Appender(journal, Segments.FIRST_POSITION, SEGMENT_BYTES);
     try (var writer = new SegmentWriter(journal, false)) {
