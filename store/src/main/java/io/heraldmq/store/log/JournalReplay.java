@@ -7,7 +7,9 @@ import io.heraldmq.store.disk.DiskFile;
 import io.heraldmq.store.format.ByteReader;
 import io.heraldmq.store.format.MalformedBytesException;
 import java.io.IOException;
+import java.util.Iterator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -93,20 +95,36 @@ public final class JournalReplay {
 
   /** Applies every batch that counts. */
   public void applyTo(Target target) throws IOException {
-    try (SegmentReader reader = segments.reader()) {
-      for (FoundBatches.Found batch : batches) {
-        if (batch.state().end() > end) {
-          return;
-        }
-        ByteReader in = reader.require(batch.state());
-        try {
-          in.number();
-          in.number();
-          target.apply(in);
-        } catch (MalformedBytesException e) {
-          throw new StoreDamagedException(segments.describe(batch.state().position()), e);
+    Iterator<FoundBatches.Found> found = batches.iterator();
+    Extent state = nextThatCounts(found);
+    while (state != null) {
+      Segments.Segment segment = segments.holding(state.position());
+      try (DiskFile file = read(segment)) {
+        var window = new FileWindow(file);
+        for (; state != null && state.position() < segment.end(); state = nextThatCounts(found)) {
+          apply(window, state.position() - segment.start(), state, target);
         }
       }
+    }
+  }
+
+  private @Nullable Extent nextThatCounts(Iterator<FoundBatches.Found> found) {
+    Extent state = found.hasNext() ? found.next().state() : null;
+    return state != null && state.end() <= end ? state : null;
+  }
+
+  private void apply(FileWindow file, long offset, Extent state, Target target) throws IOException {
+    var record = new RecordScan(file, segments.format(), offset, offset + 1, state.position());
+    if (!record.next()) {
+      throw new StoreDamagedException(segments.describe(state.position()) + " is damaged.");
+    }
+    ByteReader in = record.payload();
+    try {
+      in.number();
+      in.number();
+      target.apply(in);
+    } catch (MalformedBytesException e) {
+      throw new StoreDamagedException(segments.describe(state.position()), e);
     }
   }
 

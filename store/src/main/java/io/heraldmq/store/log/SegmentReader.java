@@ -44,7 +44,7 @@ public final class SegmentReader implements Closeable {
     }
   }
 
-  ByteReader require(Extent record) throws IOException {
+  private ByteReader require(Extent record) throws IOException {
     byte[] bytes = bytes(record);
     if (format.intactSize(bytes, 0, record.position()) != record.size()) {
       throw new StoreDamagedException(segments.describe(record.position()) + " is damaged.");
