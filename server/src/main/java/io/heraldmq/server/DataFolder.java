@@ -1,6 +1,7 @@
 package io.heraldmq.server;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.attribute.PosixFilePermissions.asFileAttribute;
 import static java.util.Objects.requireNonNull;
 
 import io.heraldmq.store.disk.Disk;
@@ -11,6 +12,8 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -47,7 +50,7 @@ public final class DataFolder implements Closeable {
   /** Waits for as long as another broker has the folder. */
   static DataFolder claim(Path folder) throws IOException, InterruptedException {
     Path path = folder.toAbsolutePath();
-    create(path);
+    createPrivate(path);
     Optional<FolderLock> lock = FolderLock.tryAcquire(path);
     if (lock.isEmpty()) {
       LOG.info("Standing by: another broker is using {}. This one takes over when it ends.", path);
@@ -154,12 +157,21 @@ public final class DataFolder implements Closeable {
     }
   }
 
+  /** Other users of the machine must not read the messages. The umask decides for the group. */
+  private static void createPrivate(Path folder) throws IOException {
+    if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      create(folder, asFileAttribute(PosixFilePermissions.fromString("rwxrwx---")));
+    } else {
+      create(folder);
+    }
+  }
+
   /** Syncs each new folder's parent, or a power loss could take the whole store with its name. */
-  public static void create(Path folder) throws IOException {
+  public static void create(Path folder, FileAttribute<?>... attributes) throws IOException {
     Path parent = folder.getParent();
     if (parent != null && !Files.isDirectory(folder)) {
       create(parent);
-      Files.createDirectories(folder);
+      Files.createDirectories(folder, attributes);
       LocalDisk.durable(parent).syncFolder();
     }
   }

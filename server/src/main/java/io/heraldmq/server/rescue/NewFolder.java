@@ -39,7 +39,7 @@ final class NewFolder implements Closeable {
   NewFolder(Path path) throws IOException {
     this.path = path;
     disk = LocalDisk.durable(path, FILE_MODE);
-    create(path.toAbsolutePath());
+    DataFolder.create(path.toAbsolutePath(), FOLDER_MODE);
     requireEmpty(List.of(LOST_AND_FOUND));
     lock = FolderLock.tryAcquire(path).orElseThrow(() -> StoppedStore.inUse(path));
     try {
@@ -94,15 +94,6 @@ final class NewFolder implements Closeable {
 
   private static FileAttribute<?> mode(String text) {
     return PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(text));
-  }
-
-  private static void create(Path folder) throws IOException {
-    Path parent = folder.getParent();
-    if (parent != null && !Files.isDirectory(folder)) {
-      DataFolder.create(parent);
-      Files.createDirectories(folder, FOLDER_MODE);
-      LocalDisk.durable(parent).syncFolder();
-    }
   }
 
   private Path blobs() {
