@@ -18,21 +18,24 @@ import org.junit.jupiter.api.Test;
 
 /** As {@code limits.FanOutTest}, but most subscribers reach the leader over the nodes' own TLS. */
 class RelayedFanOutTest extends ClusterScenarios {
-  private static final int SUBSCRIBERS_FOR_EACH_NODE = 6;
+  private static final int SUBSCRIBERS_FOR_EACH_NODE = 8;
 
   // Only the full compiler makes TLS quick.
   private static final List<String> LITTLE_DIRECT_MEMORY =
-      List.of("env", "_JAVA_OPTIONS=-XX:MaxDirectMemorySize=64m -XX:TieredStopAtLevel=4");
+      List.of("env", "_JAVA_OPTIONS=-XX:MaxDirectMemorySize=56m -XX:TieredStopAtLevel=4");
 
   private final HttpClient http = HttpClient.newHttpClient();
   private final List<ChildJvm> processes = new ArrayList<>();
   private final List<WebStomp> clients = new ArrayList<>();
 
   @AfterEach
-  void discardAll() throws InterruptedException {
+  void noNodeRanOutOfMemory() throws Exception {
     clients.forEach(WebStomp::close);
     for (ChildJvm process : processes) {
       process.discard();
+    }
+    for (String name : members.names()) {
+      assertThat(Files.readString(members.log(name))).doesNotContain("direct buffer memory");
     }
   }
 
@@ -50,7 +53,8 @@ class RelayedFanOutTest extends ClusterScenarios {
         connect(name).subscribe("/topic/fan");
       }
     }
-    byte[] body = new byte[10_000_000];
+    List<WebStomp> subscribers = List.copyOf(clients);
+    byte[] body = new byte[12_000_000];
     var random = new Random(1);
     for (int i = 0; i < body.length; i++) {
       body[i] = (byte) random.nextInt('a', 'z');
@@ -58,12 +62,8 @@ class RelayedFanOutTest extends ClusterScenarios {
 
     connect("a").send("/topic/fan", body);
 
-    // The last of each node reads. The logs would tell of any other that had found no memory.
-    for (int node = 1; node <= processes.size(); node++) {
-      clients.get(node * SUBSCRIBERS_FOR_EACH_NODE - 1).expect(body);
-    }
-    for (String name : members.names()) {
-      assertThat(Files.readString(members.log(name))).doesNotContain("direct buffer memory");
+    for (WebStomp subscriber : subscribers) {
+      subscriber.expect(body);
     }
   }
 

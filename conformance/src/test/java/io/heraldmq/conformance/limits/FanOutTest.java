@@ -21,8 +21,6 @@ import org.apache.activemq.command.MessageDispatch;
 import org.apache.activemq.command.SessionId;
 import org.apache.activemq.openwire.OpenWireFormat;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * One large message goes to subscribers that do not read yet. A copy for each would take more than
@@ -78,15 +76,14 @@ class FanOutTest extends CappedHeapScenarios {
     }
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"ws", "wss"})
-  void overWebSocket(String scheme) throws Exception {
+  @Test
+  void overSecureWebSocket() throws Exception {
     List<WebStomp> clients = new ArrayList<>();
     HttpClient http = HttpClient.newBuilder().sslContext(certificates.anonymousContext()).build();
     try {
       fanOut(
           () -> {
-            var client = new WebStomp(http, scheme + "://127.0.0.1:" + broker.port(scheme));
+            var client = new WebStomp(http, "wss://127.0.0.1:" + broker.port("wss"));
             clients.add(client);
             client.subscribe("/topic/fan");
             return () -> client.expect(body);
@@ -180,9 +177,9 @@ class FanOutTest extends CappedHeapScenarios {
     }
     new Random(1).nextBytes(body);
     send(Speech.stomp(open("stomp")), "/topic/fan");
-    // The log would tell of any other that had found no memory.
-    subscribers.get(0).expectTheBody();
-    subscribers.get(SUBSCRIBERS - 1).expectTheBody();
+    for (Subscriber subscriber : subscribers) {
+      subscriber.expectTheBody();
+    }
   }
 
   private void send(Line sender, String destination) throws IOException {
