@@ -104,7 +104,7 @@ final class Core implements StoreListener, CommitPacer.Commits {
     quotas = new Quotas(host.ceiling());
     endpoints = quotas.ofThings("consumers, producers and durable subscriptions", 4_096, 1_536);
     parkedBytes = quotas.ofBytes("sends that wait for space", 16);
-    outboxBytes = quotas.ofBytes("deliveries that wait for their sockets", 16);
+    outboxBytes = quotas.ofSharedBytes("deliveries that wait for their sockets", 16);
     unacknowledged = quotas.ofThings("unacknowledged messages", 1_024, 224);
     links = new Links(this);
     sessions = new Sessions(this);

@@ -31,6 +31,11 @@ public final class HeapCeiling {
     users.remove(user);
   }
 
+  /** A kind that may pass its limit draws no more than this, or it would leave the others none. */
+  long mostBytesOfOneKind() {
+    return shareOf(mostBytes);
+  }
+
   public long freeBytes() {
     long free = mostBytes;
     for (LongSupplier user : users) {
@@ -44,7 +49,11 @@ public final class HeapCeiling {
    * left, so a client that leaks one kind does not deny the rest to everyone.
    */
   public static long limitOf(long most, long used, int bytesEach, long freeBytes) {
-    long fitting = (used + freeBytes / bytesEach) * 4 / 5;
+    long fitting = shareOf(used + freeBytes / bytesEach);
     return Math.min(most, Math.max(most / LEAST_PARTS, fitting));
+  }
+
+  private static long shareOf(long left) {
+    return left * 4 / 5;
   }
 }

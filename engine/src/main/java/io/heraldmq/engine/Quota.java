@@ -5,6 +5,7 @@ final class Quota {
   private final String things;
   private final long most;
   private final int takenBytesEach;
+  private final long mostDrawn;
   private final HeapCeiling ceiling;
 
   /** Under the most while other things have taken the room. */
@@ -12,11 +13,17 @@ final class Quota {
 
   private long used;
 
-  Quota(String things, int heapBytesEach, int takenBytesEach, HeapCeiling ceiling) {
+  Quota(
+      String things,
+      int heapBytesEach,
+      int takenBytesEach,
+      long mostTakenBytes,
+      HeapCeiling ceiling) {
     this.things = things;
     this.takenBytesEach = takenBytesEach;
     this.ceiling = ceiling;
     most = Runtime.getRuntime().maxMemory() / heapBytesEach;
+    mostDrawn = mostTakenBytes / takenBytesEach;
     limit = most;
   }
 
@@ -49,15 +56,19 @@ final class Quota {
   }
 
   long takenBytes() {
-    return used * takenBytesEach;
+    return drawn() * takenBytesEach;
   }
 
   void review(long freeBytes) {
-    limit = HeapCeiling.limitOf(most, used, takenBytesEach, freeBytes);
+    limit = HeapCeiling.limitOf(most, drawn(), takenBytesEach, freeBytes);
   }
 
   String describe() {
     return "The broker's heap allows %,d %s%s"
         .formatted(limit, things, limit < most ? " beside what else it holds" : "");
+  }
+
+  private long drawn() {
+    return Math.min(used, mostDrawn);
   }
 }

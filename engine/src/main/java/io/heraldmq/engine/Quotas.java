@@ -19,14 +19,19 @@ final class Quotas implements LongSupplier {
    * @param takenBytesEach what one really takes, as measured
    */
   Quota ofThings(String things, int heapBytesEach, int takenBytesEach) {
-    var quota = new Quota(things, heapBytesEach, takenBytesEach, ceiling);
-    all.add(quota);
-    return quota;
+    return keep(
+        new Quota(things, heapBytesEach, takenBytesEach, ceiling.mostBytesOfOneKind(), ceiling));
   }
 
   /** Allows the heap's size divided by this. */
   Quota ofBytes(String things, int heapShares) {
     return ofThings("bytes of " + things, heapShares, 1);
+  }
+
+  /** The same, for bytes that each of their holders counts. Only the share itself is drawn. */
+  Quota ofSharedBytes(String things, int heapShares) {
+    long shareBytes = Runtime.getRuntime().maxMemory() / heapShares;
+    return keep(new Quota("bytes of " + things, heapShares, 1, shareBytes, ceiling));
   }
 
   void open() {
@@ -50,5 +55,10 @@ final class Quotas implements LongSupplier {
       bytes += quota.takenBytes();
     }
     return bytes;
+  }
+
+  private Quota keep(Quota quota) {
+    all.add(quota);
+    return quota;
   }
 }

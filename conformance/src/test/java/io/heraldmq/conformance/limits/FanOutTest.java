@@ -60,6 +60,22 @@ class FanOutTest extends CappedHeapScenarios {
   }
 
   @Test
+  void aMessageThatWaitsForManySocketsLeavesRoomForOtherClients() throws Exception {
+    for (int i = 0; i < SUBSCRIBERS; i++) {
+      stomp(open("stomp"));
+    }
+    Line sender = Speech.stomp(open("stomp"));
+    // The first fills each socket, so a later one waits in the engine.
+    for (int i = 0; i < 3; i++) {
+      send(sender, "/topic/fan");
+    }
+
+    for (int i = 0; i < 100; i++) {
+      assertThat(open("stomp").write("CONNECT\n\n\0").readUntil("\0")).startsWith("CONNECTED");
+    }
+  }
+
+  @Test
   void overTls() throws Exception {
     SocketFactory tls = certificates.anonymousContext().getSocketFactory();
     List<Line> secured = new ArrayList<>();
