@@ -121,18 +121,6 @@ class HeapCeilingTest extends OwnBrokerScenarios {
     assertThat(spend(connect(), "retained messages", BATCH, i -> head + i)).isBetween(600, 1_024);
   }
 
-  @Test
-  void aWildcardCountsForItsSegments() throws Exception {
-    String tail = ".a".repeat(2_000) + ".*";
-    assertThat(
-            spend(
-                connect(),
-                ENDPOINTS,
-                1,
-                i -> "SUBSCRIBE\nid:" + i + "\ndestination:/queue/" + i + tail))
-        .isBetween(60, 110);
-  }
-
   private boolean canSubscribe() throws IOException {
     Line line = open().write("CONNECT\n\n\0");
     line.write(frame("SUBSCRIBE\nid:1\nselector:a=1\ndestination:/queue/many.*"));

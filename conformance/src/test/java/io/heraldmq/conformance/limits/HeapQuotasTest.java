@@ -70,6 +70,15 @@ class HeapQuotasTest extends CappedHeapScenarios {
   }
 
   @Test
+  void aWildcardCountsForItsSegments() throws Exception {
+    String tail = ".a".repeat(2_000) + ".*";
+    expectQuota(
+        ENDPOINTS,
+        4_096 * (1 + tail.length() / 512 + 2_001 / 14),
+        i -> "SUBSCRIBE\nid:" + i + "\ndestination:/queue/" + i + tail);
+  }
+
+  @Test
   void openTransactions() throws Exception {
     expectQuota("open transactions", 8_192, i -> "BEGIN\ntransaction:" + i);
   }
