@@ -7,8 +7,8 @@ import io.netty.channel.PendingWriteQueue;
 import java.nio.channels.ClosedChannelException;
 
 /**
- * Gives TLS a {@link LargeFrame} only as fast as the socket takes it. TLS encrypts at once all that
- * it is given, which would be a whole copy for each socket.
+ * Gives TLS a {@link LargeFrame} only as fast as the socket takes it, so that a slow socket holds
+ * no more than one encrypted piece of it.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // The promises carry the outcomes.
 public final class TlsFeeder extends ChannelOutboundHandlerAdapter {
