@@ -24,7 +24,7 @@ public record Tls(SSLContext context, SSLParameters parameters) {
    */
   public Listener.Protocol under(Listener.Protocol protocol, Executor handshakes) {
     return (channel, listenerUrl) -> {
-      channel.pipeline().addLast(handlerFor(channel, listenerUrl, handshakes), new TlsFeeder());
+      channel.pipeline().addLast(handlerFor(channel, listenerUrl, handshakes));
       protocol.setUp(channel, listenerUrl);
     };
   }

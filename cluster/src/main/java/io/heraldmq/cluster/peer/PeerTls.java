@@ -1,6 +1,5 @@
 package io.heraldmq.cluster.peer;
 
-import io.heraldmq.protocols.TlsFeeder;
 import io.heraldmq.server.config.ClusterConfig;
 import io.netty.channel.Channel;
 import io.netty.handler.ssl.SslHandler;
@@ -36,7 +35,7 @@ public final class PeerTls extends X509ExtendedTrustManager {
     engine.setUseClientMode(dialling);
     engine.setEnabledProtocols(new String[] {"TLSv1.3"});
     engine.setNeedClientAuth(true);
-    channel.pipeline().addLast(new SslHandler(engine, handshakes), new TlsFeeder());
+    channel.pipeline().addLast(new SslHandler(engine, handshakes));
   }
 
   @Override
