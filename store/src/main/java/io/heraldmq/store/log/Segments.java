@@ -49,6 +49,11 @@ public final class Segments {
         if (start < FIRST_POSITION || start > LAST_START) {
           throw new StoreDamagedException(disk.describe(name) + " has a name that no segment has.");
         }
+        Segment rival = segments.get(start);
+        if (rival != null && rival.sparse()) {
+          throw new StoreDamagedException(
+              "%s and %s claim the same positions.".formatted(disk.describe(name), name(rival)));
+        }
         String end = parts.group(2);
         try (DiskFile file = disk.read(name)) {
           note(
