@@ -178,15 +178,17 @@ final class CheckpointFiles {
     }
   }
 
-  private static long end(ByteReader in) {
+  private static long end(ByteReader in, long least) {
     long end = in.number();
-    MalformedBytesException.require(end >= 0 && end < Long.MAX_VALUE / 2, "an end is out of range");
+    MalformedBytesException.require(
+        end >= least && end < Long.MAX_VALUE / 2, "an end is out of range");
     return end;
   }
 
   private static Checkpoint decode(ByteReader in) {
     long storeId = in.number();
-    var ends = new Snapshot.Ends(end(in), end(in), end(in), Segments.FIRST_POSITION);
+    long first = Segments.FIRST_POSITION;
+    var ends = new Snapshot.Ends(end(in, 0), end(in, first), end(in, first), first);
     List<Extent> held = new ArrayList<>();
     for (int left = in.count(); left > 0; left--) {
       held.add(new Extent(in.number(), in.smallNumber()));

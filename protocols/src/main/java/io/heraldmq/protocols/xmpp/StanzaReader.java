@@ -258,7 +258,9 @@ final class StanzaReader {
     var tag = new Element(qualified(parser.getPrefix(), parser.getLocalName()));
     for (int i = 0; i < parser.getNamespaceCount(); i++) {
       String prefix = requireNonNullElse(parser.getNamespacePrefix(i), "");
-      tag.with(prefix.isEmpty() ? "xmlns" : "xmlns:" + prefix, parser.getNamespaceURI(i));
+      // What is in force: the parser lists a malformed `xmlns:=` as if it set the default.
+      String namespace = parser.getNamespaceContext().getNamespaceURI(prefix);
+      tag.with(prefix.isEmpty() ? "xmlns" : "xmlns:" + prefix, namespace);
     }
     return tag;
   }
