@@ -69,7 +69,7 @@ run_herald() {
 }
 
 # archive_classes CLASS_PATH ARCHIVE_FOLDER
-# Has the JVM save the classes that a start loads. Later starts then are about half as long.
+# Has the JVM save the classes that a start loads. That makes later starts quicker.
 # Without an archive, or on another JVM, they just load them. A whole archive stays in memory, so
 # the broker's has none of what only commands need.
 archive_classes() (
