@@ -161,8 +161,16 @@ class OneWayTest extends NetworkScenarios {
   void subscribersWhoseWildcardsOverlapEachGetOneCopy() throws Exception {
     var narrow = new ActiveMQTopic(name + ".a");
     var first = consume(far, narrow);
+    awaitDemand(near, narrow, 1);
     var second = consume(far, new ActiveMQTopic(name + ".>"));
-    awaitDemand(near, narrow, 2);
+    // A wildcard is announced under its own name, so only a replay for this topic counts it.
+    await(
+        "both subscribers",
+        () -> {
+          try (var replay = watchDemand(near, narrow)) {
+            return next(replay).getIntProperty("consumerCount") == 2;
+          }
+        });
     send(at(near), narrow, "one", "two");
 
     expectOnly(first, "one", "two");
